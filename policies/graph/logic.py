@@ -1,0 +1,48 @@
+"""Logic over questions that may raise `Undecided`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from .values import Undecided
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+def or_else(question: Callable[[], T], fallback: U) -> T | U:
+    """The answer, or `fallback` where there is none."""
+    try:
+        return question()
+    except Undecided:
+        return fallback
+
+
+def any_of(items: Iterable[T], test: Callable[[T], object]) -> bool:
+    """True as soon as one item passes, even where others are undecided."""
+    doubt = None
+    for item in items:
+        try:
+            if test(item):
+                return True
+        except Undecided as undecided:
+            doubt = doubt or undecided.doubt
+    if doubt:
+        raise Undecided(doubt)
+    return False
+
+
+def either(*questions: Callable[[], object]) -> bool:
+    return any_of(questions, lambda question: question())
+
+
+def known(items: Iterable[T], question: Callable[[T], U | None]) -> Iterator[tuple[T, U]]:
+    """Each item with its answer, leaving out those whose answer is undecided or None."""
+    for item in items:
+        try:
+            answer = question(item)
+        except Undecided:
+            continue
+        if answer is not None:
+            yield item, answer

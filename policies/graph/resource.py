@@ -1,0 +1,117 @@
+"""One resource: its inputs joined with its outputs, and its edges."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from .logic import or_else
+from .props import Decoding, Props, Reader
+from .values import PENDING, Doubt, Undecided
+
+
+class Provider(NamedTuple):
+    urn: str
+    config: Props
+
+
+def no_edges(key: str) -> Sequence[str]:
+    return ()
+
+
+def type_in(urn: str) -> str:
+    """A resource's type, without the types of its parents."""
+    parts = urn.split("::", 3)
+    return parts[2].rpartition("$")[2] if len(parts) == 4 else ""
+
+
+class Resource:
+    """Inputs say what the user meant. Outputs supply ids and what AWS filled in."""
+
+    origin = ""
+    """The source that supplied the resource. Empty for the stack being previewed."""
+    parent = ""
+    provider: Provider | None = None
+    dependencies: Sequence[str] = ()
+    ignored: Sequence[str] = ()
+    """The paths in `ignoreChanges`."""
+    position = ""
+    """Where the program declares it, as `project:///file#line,column`."""
+    is_protected = False
+    is_imported = False
+    is_observed = False
+    """Read from AWS or declared in the configuration: no program holds it."""
+    is_stub = False
+    """Only its id or its name is known."""
+
+    def __init__(
+        self, urn: str, type_token: str, name: str, inputs: Reader | Doubt, outputs: Reader | None = None
+    ) -> None:
+        self.urn, self.type, self.name = urn, type_token, name
+        self.inputs = Props.opaque(self, inputs) if isinstance(inputs, Doubt) else self.props(inputs)
+        self.edges_of: Callable[[str], Sequence[str]] = no_edges
+        self._read_outputs = outputs
+        self._outputs: Props | None = None
+
+    @classmethod
+    def stub(cls, key: str) -> Resource:
+        """Stands for a resource that the stack names and does not hold."""
+        doubt = Doubt(f"{key} is not in this stack", "add its stack to external-resources, or set awsLookup")
+        stub = cls("", "", key, doubt)
+        stub.is_stub, stub.origin, stub._outputs = True, "outside", stub.inputs
+        return stub
+
+    def __str__(self) -> str:
+        if self.is_stub or self.is_observed:
+            return f"{self.name}"
+        return f'{self.type.rpartition(":")[2]} "{self.name}"'
+
+    def props(self, read: Reader) -> Props:
+        return Props(self, Decoding(read).__getitem__)
+
+    def receive_outputs(self, read: Reader) -> None:
+        self._read_outputs, self._outputs = read, None
+
+    @property
+    def outputs(self) -> Props:
+        if self._outputs is None:
+            self._outputs = self.props(self._read_outputs or (lambda key: None))
+        return self._outputs
+
+    @property
+    def stack_name(self) -> str:
+        """`project/stack`."""
+        stack, _, rest = self.urn.removeprefix("urn:pulumi:").partition("::")
+        return f"{rest.partition('::')[0]}/{stack}"
+
+    @property
+    def exists(self) -> bool:
+        """It is deployed, and this update does not replace it."""
+        return self.is_stub or bool(or_else(lambda: self.outputs.text("id"), None))
+
+    @property
+    def maybe_imported(self) -> bool:
+        """The engine does not tell a pack about imports, but `pulumi import` protects what it brings in."""
+        return self.is_imported or (self.is_protected and self.exists)
+
+    @property
+    def region(self) -> str | None:
+        provider = self.provider
+        return or_else(
+            lambda: self.inputs.text("region") or (provider.config.text("region") if provider else None), None
+        )
+
+    def settled(self, *path: str) -> str | None:
+        """What the program asks for, or else what AWS chose. Undecided until AWS has chosen."""
+        key = path[-1]
+        value = self.inputs.at(path).text(key) or self.outputs.at(path).text(key)
+        if value is None and not self.exists:
+            raise Undecided(self.inputs.at(path).doubt_about(key, PENDING))
+        return value
+
+    def ignores(self, path: str) -> bool:
+        """`ignoreChanges` covers the property, or something that holds it."""
+        return any(
+            ignored == "*" or f"{path}.".startswith(f"{ignored.removesuffix('[*]').removesuffix('.*')}.")
+            for ignored in self.ignored
+        )
