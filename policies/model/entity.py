@@ -1,0 +1,174 @@
+"""The base of every model class, and the descriptors with which they are declared."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
+
+from ..graph import Candidates, Kind, Props, Resource, Undecided
+
+if TYPE_CHECKING:
+    from .cidr import CidrField
+    from .stack import Stack
+
+T = TypeVar("T")
+E = TypeVar("E", bound="Entity")
+
+CLASSES: dict[str, type[Entity]] = {}
+"""Model classes by name. Links use names because the classes refer to each other in circles."""
+
+
+class Entity:
+    """Something that a rule can judge or name. Reading what is not known raises `Undecided`."""
+
+    label: str = "resource"
+    TYPES: ClassVar[tuple[str, ...]] = ()
+    KIND: ClassVar[Kind]
+    holder: Entity | None = None
+    """What lists it inline."""
+
+    def __init_subclass__(cls) -> None:
+        CLASSES.setdefault(cls.__name__, cls)
+
+    def __init__(self, stack: Stack, resource: Resource, props: Props | None = None, slot: str = "") -> None:
+        self.stack, self.resource = stack, resource
+        self.props = props or resource.inputs
+        self.slot = slot
+        """Tells apart the entities that one resource holds, such as inline routes."""
+
+    @classmethod
+    def find(cls, stack: Stack) -> Iterable[Self]:
+        return [stack.view(cls, resource) for resource in stack.graph.of_type(*cls.TYPES)]
+
+    @classmethod
+    def wrap(cls, stack: Stack, resource: Resource) -> Self:
+        return cls(stack, resource)
+
+    @classmethod
+    def selects(cls, subject: Any) -> bool:
+        """Whether a check on this class applies to a subject that `find` gave."""
+        return True
+
+    @classmethod
+    def is_sure_of(cls, subject: Any) -> bool:
+        """False where a selected subject may not be of this class after all, so that findings only warn."""
+        return True
+
+    def __str__(self) -> str:
+        resource = self.resource
+        if resource.is_stub or resource.is_observed:
+            return f"{self.label} {resource.name}"
+        return f'{self.label} "{resource.name}"' + ("" if self.is_own else f" of stack {resource.stack_name}")
+
+    @property
+    def owner(self) -> Entity:
+        """The entity that stands for its whole resource."""
+        return self.holder or self
+
+    @property
+    def is_own(self) -> bool:
+        """It belongs to the stack being checked."""
+        return self.resource.origin == self.stack.focus
+
+    @property
+    def exists(self) -> bool:
+        return self.resource.exists
+
+    def cidr_fields(self) -> Iterable[CidrField]:
+        return ()
+
+    def refer(self, target: type[E], props: Props, key: str, kind: Kind | None = None) -> Candidates[E]:
+        stack = self.stack
+        return stack.graph.resolve(props, key, kind or target.KIND).map(lambda resource: stack.view(target, resource))
+
+    def inside(self, *component_types: str) -> Resource | None:
+        """The nearest enclosing component of one of these types."""
+        ancestors = self.stack.graph.ancestors(self.resource)
+        return next((ancestor for ancestor in ancestors if ancestor.type in component_types), None)
+
+    def depends_on(self, other: Entity, *, through_parents: bool = False) -> bool:
+        return self.stack.graph.depends_on(self.resource, other.resource, through_parents=through_parents)
+
+
+class once(Generic[T]):  # noqa: N801
+    """A cached property that also remembers being undecided, and takes no lock."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute = compute
+        self.__doc__ = compute.__doc__
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name, self._doubt_name = name, f"{name} doubt"
+
+    @overload
+    def __get__(self, instance: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, instance: object, owner: type) -> T: ...
+    def __get__(self, instance: object, owner: type) -> T | Self:
+        if instance is None:
+            return self
+        cache = instance.__dict__
+        if doubt := cache.get(self._doubt_name):
+            raise Undecided(doubt)
+        try:
+            value = cache[self.name] = self._compute(instance)
+        except Undecided as undecided:
+            cache[self._doubt_name] = undecided.doubt
+            raise
+        return value
+
+
+def _field(read: Callable[[Props, str], T], dotted: str) -> once[T]:
+    path = tuple(dotted.split("."))
+    return once(lambda entity: read(entity.props.at(path), path[-1]))
+
+
+def text(path: str) -> once[str | None]:
+    return _field(Props.text, path)
+
+
+def texts(path: str) -> once[list[str]]:
+    return _field(Props.texts, path)
+
+
+def number(path: str) -> once[int | None]:
+    return _field(Props.number, path)
+
+
+def is_set(path: str) -> once[bool]:
+    return _field(Props.is_set, path)
+
+
+def flag(path: str, *, default: bool = False) -> once[bool]:
+    return _field(lambda props, key: default if (value := props.flag(key)) is None else value, path)
+
+
+def settled(path: str) -> once[str | None]:
+    """The input, or else what AWS chose."""
+    return once(lambda entity: entity.resource.settled(*path.split(".")))
+
+
+class Link(once[Candidates[E]]):
+    """A reference to other entities. Of several spellings, a known one beats an unknown one."""
+
+    def __init__(self, target: str, *paths: str, kind: Kind | None = None) -> None:
+        super().__init__(self._resolve)
+        self._target, self._kind = target, kind
+        self._paths = [tuple(path.split(".")) for path in paths]
+
+    def _resolve(self, entity: Entity) -> Candidates[E]:
+        target: Any = CLASSES[self._target]
+        best: Candidates[E] = Candidates()
+        for path in self._paths:
+            found = entity.refer(target, entity.props.at(path), path[-1], self._kind)
+            if found and found.is_exact:
+                return found
+            best = best or found
+        return best
+
+
+class Attached(once[Candidates[E]]):
+    """The entities whose link of the given name refers to this one."""
+
+    def __init__(self, source: str, link: str) -> None:
+        super().__init__(lambda entity: entity.stack.attached(CLASSES[source], link, entity.resource))

@@ -1,0 +1,192 @@
+"""Gateways, interfaces and the other things that a route can point at."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..graph import HIDDEN, PENDING, Candidates, Undecided, known, or_else
+from . import kinds, tokens
+from .cidr import CidrField
+from .entity import Attached, Entity, Link, once, text
+from .route import Route
+from .subnet import Subnet
+from .target import Via
+from .vpc import Vpc
+
+if TYPE_CHECKING:
+    from .stack import Stack
+    from .table import TableAssociation
+
+
+class AnyGateway(Entity):
+    """An internet or VPN gateway. Its VPC is given on it, or by an attachment."""
+
+    label = "gateway"
+    KIND = kinds.ANY_GATEWAY
+    table_associations: Attached[TableAssociation] = Attached("TableAssociation", "gateway")
+    _attachments: Attached[GatewayAttachment] = Attached("GatewayAttachment", "gateway")
+
+    @once
+    def vpc(self) -> Candidates[Vpc]:
+        if declared := self.refer(Vpc, self.props, "vpcId"):
+            return declared
+        attached = self._attachments.then(lambda attachment: attachment.vpc)
+        return attached or (self.refer(Vpc, self.resource.outputs, "vpcId") if self.exists else attached)
+
+
+class InternetGateway(AnyGateway):
+    label = "internet gateway"
+    TYPES = (tokens.INTERNET_GATEWAY,)
+    KIND = kinds.INTERNET_GATEWAY
+
+
+class VpnGateway(AnyGateway):
+    label = "VPN gateway"
+    TYPES = (tokens.VPN_GATEWAY,)
+    KIND = kinds.VPN_GATEWAY
+
+
+class GatewayAttachment(Entity):
+    TYPES = (tokens.INTERNET_GATEWAY_ATTACHMENT, tokens.VPN_GATEWAY_ATTACHMENT)
+    vpc: Link[Vpc] = Link("Vpc", "vpcId")
+
+    @once
+    def gateway(self) -> Candidates[AnyGateway]:
+        key = "vpnGatewayId" if self.resource.type == tokens.VPN_GATEWAY_ATTACHMENT else "internetGatewayId"
+        return self.refer(AnyGateway, self.props, key)
+
+
+class EgressOnlyGateway(Entity):
+    label = "egress-only gateway"
+    TYPES = (tokens.EGRESS_ONLY_GATEWAY,)
+    KIND = kinds.EGRESS_ONLY_GATEWAY
+    vpc: Link[Vpc] = Link("Vpc", "vpcId")
+
+
+class Eip(Entity):
+    label = "Elastic IP"
+    TYPES = (tokens.EIP,)
+    KIND = kinds.EIP
+    interface: Link[Interface] = Link("Interface", "instance", "networkInterface")
+
+    @property
+    def address(self) -> str | None:
+        return self.resource.outputs.text("publicIp")
+
+
+class EipAssociation(Entity):
+    TYPES = (tokens.EIP_ASSOCIATION,)
+    interface: Link[Interface] = Link("Interface", "instanceId", "networkInterfaceId")
+
+
+class NatGateway(Entity):
+    label = "NAT gateway"
+    TYPES = (tokens.NAT_GATEWAY,)
+    KIND = kinds.NAT_GATEWAY
+    subnet: Link[Subnet] = Link("Subnet", "subnetId")
+    _eip: Link[Eip] = Link("Eip", "allocationId")
+    _connectivity = text("connectivityType")
+    _availability = text("availabilityMode")
+
+    @property
+    def is_private(self) -> bool:
+        return self._connectivity == "private"
+
+    @property
+    def is_regional(self) -> bool:
+        """It has no subnet, and AWS gives it a table of its own."""
+        return self._availability == "regional"
+
+    @once
+    def vpc(self) -> Candidates[Vpc]:
+        return self.subnet.then(lambda subnet: subnet.vpc) or self.refer(Vpc, self.props, "vpcId")
+
+    @property
+    def address(self) -> str | None:
+        return self.resource.outputs.text("publicIp") or self._eip.one().address
+
+    @property
+    def is_default_target(self) -> bool:
+        """Some table sends its IPv4 default route here."""
+        return self.stack.shared(_default_targets).get(self, False) or self._is_possible_target()
+
+    def _is_possible_target(self) -> bool:
+        if self in self.stack.shared(_default_targets):
+            raise Undecided(PENDING.doubt(f"which routes lead to {self.resource}"))
+        return False
+
+
+def _default_targets(stack: Stack) -> dict[NatGateway, bool]:
+    """The NAT gateways that default routes may lead to, and whether one certainly does."""
+    found: dict[NatGateway, bool] = {}
+    for route, is_default in known(stack.all(Route), lambda route: route.is_default(4) and route.goes_to(Via.NAT)):
+        if is_default:
+            gateways = route.target.entities(NatGateway)
+            for gateway in gateways:
+                found[gateway] = found.get(gateway, False) or gateway in gateways.sure
+    return found
+
+
+class Interface(Entity):
+    """A network interface, or the instance or NAT gateway that stands for its own."""
+
+    label = "network interface"
+    TYPES = (tokens.INTERFACE,)
+    KIND = kinds.INTERFACE
+    subnet: Link[Subnet] = Link("Subnet", "subnetId")
+    _eips: Attached[Eip] = Attached("Eip", "interface")
+    _eip_associations: Attached[EipAssociation] = Attached("EipAssociation", "interface")
+
+    @once
+    def vpc(self) -> Candidates[Vpc]:
+        return self.subnet.then(lambda subnet: subnet.vpc)
+
+    @property
+    def has_elastic_ip(self) -> bool:
+        return Candidates[Entity].union([self._eips, self._eip_associations]).any(bool)
+
+
+class Firewall(Entity):
+    label = "firewall"
+    TYPES = (tokens.FIREWALL,)
+    KIND = kinds.FIREWALL
+    vpc: Link[Vpc] = Link("Vpc", "vpcId")
+
+    @once
+    def subnets(self) -> Candidates[Subnet]:
+        return Candidates.union(
+            self.refer(Subnet, mapping, "subnetId") for mapping in self.props.blocks("subnetMappings")
+        )
+
+
+class TransitGateway(Entity):
+    label = "transit gateway"
+    TYPES = (tokens.TRANSIT_GATEWAY,)
+    KIND = kinds.TRANSIT_GATEWAY
+
+    @once
+    def subnets(self) -> Candidates[Subnet]:
+        """Where its static default routes put traffic down. Open unless they all lead to VPCs in view."""
+        routes = [route for route in self.stack.all(TransitRoute) if or_else(lambda: route.is_default, True)]  # noqa: B023
+        attachments = Candidates.union(route.attachment for route in routes)
+        mine = [attachment for attachment in attachments if self in attachment.gateway or attachment.gateway.open]
+        if attachments.open or not mine:
+            return Candidates.unknown(HIDDEN.doubt(f"where {self.resource} sends traffic"))
+        return Candidates.union(attachment.subnets for attachment in mine)
+
+
+class TransitAttachment(Entity):
+    TYPES = (tokens.TRANSIT_ATTACHMENT,)
+    KIND = kinds.TRANSIT_ATTACHMENT
+    gateway: Link[TransitGateway] = Link("TransitGateway", "transitGatewayId")
+    subnets: Link[Subnet] = Link("Subnet", "subnetIds")
+
+
+class TransitRoute(Entity):
+    TYPES = (tokens.TRANSIT_ROUTE,)
+    attachment: Link[TransitAttachment] = Link("TransitAttachment", "transitGatewayAttachmentId")
+
+    @property
+    def is_default(self) -> bool:
+        cidr = CidrField(self.props, "destinationCidrBlock", None).value()
+        return cidr is not None and cidr.version == 4 and cidr.prefix <= 1

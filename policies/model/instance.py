@@ -1,0 +1,56 @@
+"""Plain instances, each a fleet of one."""
+
+from __future__ import annotations
+
+from ..graph import Candidates
+from . import tokens
+from .entity import Link, once
+from .fleet import NodePool
+from .gateway import Interface
+from .launch import Launch
+from .settings import InstanceSettings, LaunchTemplate, Settings
+from .subnet import Subnet
+from .tags import Tags
+from .zone import Place, Zone, ZoneOnly
+
+
+class Instance(NodePool):
+    label = "instance"
+    TYPES = (tokens.INSTANCE,)
+    is_group = False
+
+    _template: Link[LaunchTemplate] = Link("LaunchTemplate", "launchTemplate.id", "launchTemplate.name")
+
+    @property
+    def own_settings(self) -> Settings:
+        return self.stack.view(InstanceSettings, self.resource)
+
+    def _launches(self) -> Candidates[Launch]:
+        reference = self.props.block("launchTemplate")
+        return self._template.map(lambda template: Launch(self, template, reference)) or Candidates(
+            [Launch(self, None)]
+        )
+
+    def _subnets(self) -> Candidates[Subnet]:
+        return self.own_settings.subnet or self._template_subnets()
+
+    @once
+    def places(self) -> Candidates[Place]:
+        zone = None if self.own_settings.subnet else self.props.text("availabilityZone")
+        return Candidates([ZoneOnly(Zone(zone))]) if zone else self.subnets
+
+    def _tags(self, *, propagated_only: bool) -> Tags:
+        # A provider's default tags reach every instance, so they do not show what one is for.
+        return Tags.of(self) if propagated_only else Tags(Tags.added_to(self), Tags.from_map(self.props, "tags"))
+
+    @classmethod
+    def behind(cls, interface: Interface) -> Instance | None:
+        return interface.stack.view(cls, interface.resource) if interface.resource.type == tokens.INSTANCE else None
+
+    def is_public_without_address(self) -> bool:
+        subnet = self.subnets.one()
+        return not self.launches.one().has_public_ip_in(subnet) and subnet.is_public()
+
+    @property
+    def has_elastic_ip(self) -> bool:
+        return self.stack.view(Interface, self.resource).has_elastic_ip

@@ -1,0 +1,8 @@
+"""Whether a node can reach the Kubernetes API, the EC2 API and a registry, and if not, which hop fails."""
+
+from .acls import acl_obstacle
+from .groups import group_obstacles
+from .node import Node, Obstacle, nodes_of
+from .routes import route_obstacle
+
+__all__ = ["Node", "Obstacle", "acl_obstacle", "group_obstacles", "nodes_of", "route_obstacle"]

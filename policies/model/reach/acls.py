@@ -1,0 +1,146 @@
+"""The network ACL hop. ACLs are stateless, so each connection is checked out and back, at both ends."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ...graph import Candidates, or_else
+from ..acl import AclRule, NetworkAcl
+from ..cidr import Cidr
+from ..gateway import NatGateway
+from ..image import Family
+from ..security_group import EGRESS, INGRESS
+from ..stack import Stack
+from ..subnet import Subnet
+from ..target import Via
+from .node import Node, Obstacle, Proxy
+
+_HTTPS = range(443, 444)
+_LINUX_PORTS, _WINDOWS_PORTS, _NAT_PORTS = range(32768, 61001), range(49152, 65536), range(1024, 65536)
+_NEARLY_ALL = 0.95
+"""Denying a few single ports, such as 3389, is common and does no harm."""
+
+
+class _Leg(NamedTuple):
+    """Traffic that crosses one subnet's edge. A peer of None is the internet."""
+
+    subnet: Subnet
+    direction: str
+    ports: range
+    peer: Subnet | None
+
+    def obstacle(self) -> Obstacle | None:
+        acl = self.subnet.acl.one()
+        if acl.allows_everything:
+            return None
+        block: Cidr | None = self.peer.address_range() if self.peer else None
+        share = acl.allowed_share(self.direction, self.ports, block)
+        if share >= _NEARLY_ALL:
+            return None
+        ports = "TCP 443" if self.ports == _HTTPS else f"TCP {self.ports[0]}-{self.ports[-1]}"
+        way, peer = "outbound" if self.direction == EGRESS else "inbound", self.peer or "the internet"
+        traffic = f"{way} {ports} {'to' if self.direction == EGRESS else 'from'} {peer}"
+        role = "" if self.ports == _HTTPS else ", which carries the replies"
+        return Obstacle(
+            f"{acl} on {self.subnet} drops {'part of ' if share else ''}{traffic}{role}",
+            f"allow {traffic} in {acl}",
+            not share,
+        )
+
+
+def acl_obstacle(node: Node) -> Obstacle | None:
+    """Its `cause` stands alone."""
+    if node.subnet.acl.one().allows_everything and not node.pool.stack.shared(_has_acls):
+        return None
+    paths: tuple[Callable[[Node], Obstacle | None], ...] = (_to_internet, _to_endpoints, _to_control_plane)
+    found = Candidates(paths).where(lambda path: path(node))
+    return max(found.answers, key=lambda obstacle: obstacle.certain) if found else None
+
+
+def _has_acls(stack: Stack) -> bool:
+    return bool(stack.all(NetworkAcl) or stack.all(AclRule))
+
+
+def _reply_ports(node: Node) -> range:
+    def is_windows() -> bool:
+        return node.launch.family is Family.WINDOWS or (
+            node.launch.family is None and node.launch.bootstrap.runs_windows_script
+        )
+
+    return _WINDOWS_PORTS if or_else(is_windows, False) else _LINUX_PORTS
+
+
+def _legs(node: Node, peer: Subnet | None, *, both_ends: bool = True) -> Iterator[_Leg]:
+    if peer is node.subnet:
+        return
+    yield _Leg(node.subnet, EGRESS, _HTTPS, peer)
+    yield _Leg(node.subnet, INGRESS, _reply_ports(node), peer)
+    if peer and both_ends:
+        yield from _far_end(node, peer)
+
+
+def _far_end(node: Node, peer: Subnet) -> Iterator[_Leg]:
+    yield _Leg(peer, INGRESS, _HTTPS, node.subnet)
+    yield _Leg(peer, EGRESS, _reply_ports(node), node.subnet)
+
+
+def _worst(legs: Iterator[_Leg] | list[_Leg]) -> Obstacle | None:
+    found = Candidates(legs).where(_Leg.obstacle)
+    return max(found.answers, key=lambda obstacle: obstacle.certain) if found else None
+
+
+def _to_internet(node: Node) -> Obstacle | None:
+    route = node.internet_route(node.table)
+    if route is None:
+        return None
+    legs = list(_legs(node, None))
+    if route.goes_to(Via.NAT) and (
+        subnet := or_else(lambda: _exit_subnet(route.target.entities(NatGateway).one()), None)
+    ):
+        legs += [*_far_end(node, subnet), _Leg(subnet, EGRESS, _HTTPS, None), _Leg(subnet, INGRESS, _NAT_PORTS, None)]
+    obstacle = _worst(legs)
+    if obstacle is None or node.proxy is Proxy.YES or node.uses_endpoints_alone:
+        return None
+    has_other_way = (
+        node.proxy is Proxy.MAYBE or bool(node.table.other_exits) or not route.goes_to(Via.NAT, Via.INTERNET)
+    )
+    return (
+        obstacle._replace(certain=False) if has_other_way or or_else(lambda: node.cluster.is_ipv6, False) else obstacle
+    )
+
+
+def _exit_subnet(gateway: NatGateway) -> Subnet | None:
+    return None if gateway.is_private else gateway.subnet.one_or_none()
+
+
+def _to_any(node: Node, subnets: Candidates[Subnet], *, both_ends: bool = True) -> Obstacle | None:
+    """A service with an interface in each of these subnets. With some of them open, it fails only at times."""
+    blocked = subnets.where(lambda subnet: _worst(_legs(node, subnet, both_ends=both_ends)))
+    if not blocked:
+        return None
+    if blocked.complete and all(obstacle.certain for obstacle in blocked.answers):
+        return blocked.answers[0]
+    return blocked.answers[0]._replace(
+        certain=False, effect="Some of the nodes' connections time out, and nodes may fail to join."
+    )
+
+
+def _to_endpoints(node: Node) -> Obstacle | None:
+    found = Candidates(node.interface_endpoints()).where(lambda endpoint: _to_any(node, endpoint.subnets))
+    if not found or node.proxy is Proxy.YES:
+        return None
+    return found.answers[0] if node.proxy is Proxy.NO else found.answers[0]._replace(certain=False)
+
+
+def _to_control_plane(node: Node) -> Obstacle | None:
+    cluster = node.cluster
+    if node.is_outside_cluster_vpc:
+        return None
+    is_private = cluster.has_private_endpoint
+    obstacle = _to_any(node, cluster.subnets, both_ends=is_private)
+    if obstacle is None or is_private:
+        return obstacle
+    return obstacle._replace(
+        certain=False, effect="Pods reach the API server through the cluster's subnets, so their calls time out."
+    )

@@ -1,0 +1,174 @@
+"""A node in one subnet, and the way that its traffic takes to each service."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ...graph import Candidates, Undecided, known, or_else
+from .. import tokens
+from ..cluster import Cluster
+from ..endpoint import Endpoint, HostedZone
+from ..entity import Entity, once
+from ..fleet import Fleet
+from ..launch import Launch
+from ..route import Route
+from ..stack import Stack
+from ..subnet import Subnet
+from ..table import RouteTable
+from ..target import Via
+from ..vpc import Vpc
+
+INTERFACE_SERVICES = ("ec2", "ecr.api", "ecr.dkr")
+NEVER_JOINS = "The nodes start, but never join the cluster."
+
+
+class Obstacle(NamedTuple):
+    """The hop that fails. `cause` follows the names of the pool and of its subnets."""
+
+    cause: str
+    fix: str
+    certain: bool = True
+    effect: str = NEVER_JOINS
+    at: Entity | None = None
+    """Set when the hop is a fault in itself, which a rule of its own reports if it is in this stack."""
+
+
+class Proxy(Enum):
+    NO = auto()
+    MAYBE = auto()
+    YES = auto()
+
+
+class Node:
+    def __init__(self, launch: Launch, subnet: Subnet) -> None:
+        self.launch, self.pool, self.subnet = launch, launch.fleet, subnet
+
+    def __str__(self) -> str:
+        return str(self.subnet)
+
+    @property
+    def label(self) -> str:
+        return self.subnet.label
+
+    @property
+    def cluster(self) -> Cluster:
+        return self.pool.cluster.one()
+
+    @property
+    def vpc(self) -> Vpc:
+        return self.subnet.vpc.one()
+
+    @property
+    def table(self) -> RouteTable:
+        return self.subnet.route_table.one()
+
+    @property
+    def is_outside_cluster_vpc(self) -> bool:
+        """That is node-subnets' to report."""
+        return or_else(lambda: self.subnet.vpc.excludes(self.cluster.vpc), False)
+
+    @property
+    def has_public_ip(self) -> bool:
+        return self.launch.has_public_ip_in(self.subnet)
+
+    def internet_route(self, table: RouteTable) -> Route | None:
+        """The IPv4 default route, if the node can use it."""
+        route = table.default_route(4)
+        return None if route is None or (route.goes_to(Via.INTERNET) and not self.has_public_ip) else route
+
+    def endpoints(self, service: str) -> Candidates[Endpoint]:
+        return endpoints_for(self.vpc, service)
+
+    def interface_endpoints(self) -> list[Endpoint]:
+        """Those that take over the names of the services that a node needs, whatever its routes are."""
+        endpoints = (endpoint for service in INTERFACE_SERVICES for endpoint in self.endpoints(service).sure)
+        return [endpoint for endpoint, is_used in known(endpoints, _takes_over_name) if is_used]
+
+    @once
+    def uses_endpoints_alone(self) -> bool:
+        """Nothing that it needs to join lies on the internet."""
+        return self.cluster.has_private_endpoint and all(
+            self.endpoints(it).any(_takes_over_name) for it in INTERFACE_SERVICES
+        )
+
+    @once
+    def proxy(self) -> Proxy:
+        try:
+            return Proxy.YES if self.launch.bootstrap.uses_proxy else Proxy.NO
+        except Undecided as undecided:
+            # User data that is still to be computed may name a proxy, if there is anywhere for one to be.
+            is_hidden = not undecided.doubt.pending
+            return Proxy.MAYBE if is_hidden or or_else(self._has_room_for_proxy, True) else Proxy.NO
+
+    def _has_room_for_proxy(self) -> bool:
+        if bool(self.table.other_exits) or or_else(lambda: _leads_to_other_networks(self.table.default_route(4)), True):
+            return True
+        hosts = self.pool.stack.shared(_vpcs_with_hosts)
+        return None in hosts or self.vpc in hosts or self.vpc.known_endpoints.any(_is_custom_service)
+
+
+def nodes_of(launch: Launch) -> Candidates[Node]:
+    """A node for each subnet that the pool may use."""
+    built = launch.fleet.stack.shared(_nodes)
+    if launch not in built:
+        subnets = launch.fleet.subnets
+        built[launch] = nodes = subnets.map(lambda subnet: Node(launch, subnet))
+        nodes.unlikely = {node for node in nodes.maybe if node.subnet in subnets.unlikely}
+    return built[launch]
+
+
+def _nodes(stack: Stack) -> dict[Launch, Candidates[Node]]:
+    return {}
+
+
+def endpoints_for(vpc: Vpc, service: str) -> Candidates[Endpoint]:
+    """The VPC's endpoints for an AWS service. One of unknown service may be for any."""
+    found = vpc.stack.shared(_endpoints)
+    if (vpc, service) not in found:
+        endpoints, doubt = vpc.endpoints, vpc.endpoints.doubt
+        sure: list[Endpoint] = []
+        maybe: list[Endpoint] = []
+        for endpoint in endpoints:
+            try:
+                if endpoint.is_for(service):
+                    (sure if endpoint in endpoints.sure else maybe).append(endpoint)
+            except Undecided as undecided:
+                maybe.append(endpoint)
+                doubt = undecided.doubt
+        found[vpc, service] = Candidates(sure, maybe, doubt, open=endpoints.open, optional=True)
+    return found[vpc, service]
+
+
+def _endpoints(stack: Stack) -> dict[tuple[Vpc, str], Candidates[Endpoint]]:
+    return {}
+
+
+def _takes_over_name(endpoint: Endpoint) -> bool:
+    return endpoint.type == "Interface" and endpoint.has_private_dns
+
+
+def serves_name(endpoint: Endpoint) -> bool:
+    """Nodes find it under the service's usual name, by private DNS or by a hosted zone."""
+    return _takes_over_name(endpoint) or (endpoint.type == "Interface" and endpoint.stack.shared(_has_aws_zone))
+
+
+def _has_aws_zone(stack: Stack) -> bool:
+    return any(or_else(lambda: "amazonaws.com" in (zone.name or ""), True) for zone in stack.all(HostedZone))  # noqa: B023
+
+
+def _is_custom_service(endpoint: Endpoint) -> bool:
+    return not endpoint.is_for_aws_service
+
+
+def _leads_to_other_networks(route: Route | None) -> bool:
+    return route is not None and not route.goes_to(Via.INTERNET, Via.NAT)
+
+
+def _vpcs_with_hosts(stack: Stack) -> set[Vpc | None]:
+    """Where something other than a node runs. None stands for anywhere."""
+    found: set[Vpc | None] = {None} if stack.graph.of_type(tokens.LOAD_BALANCER, tokens.ECS_SERVICE) else set()
+    for fleet in stack.all(Fleet):
+        if or_else(lambda: fleet.membership, None) is None:  # noqa: B023
+            found |= {None} if fleet.vpc.open else set(fleet.vpc)
+    return found

@@ -1,0 +1,202 @@
+"""Security groups, with their rules in all four spellings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self
+
+from ..graph import HIDDEN, Candidates, Doubt, Props, Undecided, any_of, or_else
+from . import kinds, tokens
+from .cidr import Cidr, CidrField
+from .entity import Attached, Entity, Link, once
+from .tags import CLUSTER_TAG, Tags
+from .vpc import MadeWithVpc
+
+if TYPE_CHECKING:
+    from .stack import Stack
+
+INGRESS, EGRESS = "ingress", "egress"
+_PROTOCOLS = {"-1": "all", "6": "tcp", "17": "udp"}
+_VPC_RULES = {tokens.INGRESS_RULE: INGRESS, tokens.EGRESS_RULE: EGRESS}
+
+
+def protocol_name(protocol: str | None) -> str:
+    return _PROTOCOLS.get(protocol or "", (protocol or "").lower())
+
+
+class SecurityGroup(MadeWithVpc):
+    label = "security group"
+    original_label = "default security group"
+    TYPES = (tokens.SECURITY_GROUP, tokens.DEFAULT_SECURITY_GROUP)
+    KIND = kinds.SECURITY_GROUP
+    ADOPTER = (tokens.DEFAULT_SECURITY_GROUP, "vpcId", kinds.VPC)
+
+    separate_rules: Attached[GroupRule] = Attached("GroupRule", "separate_group")
+
+    def __str__(self) -> str:
+        return f'the cluster security group of "{self.resource.name}"' if self.is_made_by_eks else super().__str__()
+
+    @property
+    def is_made_by_eks(self) -> bool:
+        return self.resource.type == tokens.CLUSTER
+
+    @property
+    def is_made_by_aws(self) -> bool:
+        """It starts out allowing all outbound traffic, and all traffic from itself."""
+        return self.is_made_by_eks or self.is_untouched
+
+    @once
+    def tags(self) -> Tags:
+        if not self.is_made_by_eks:
+            return Tags() if self.is_untouched else Tags.of(self)
+        name = self.resource.settled("name") or ""
+        return Tags(Tags.added_to(self), Tags.given({CLUSTER_TAG + name: "owned", "aws:eks:cluster-name": name}))
+
+    @property
+    def name(self) -> str | None:
+        return None if self.resource.type != tokens.SECURITY_GROUP else self.resource.settled("name")
+
+    def manages(self, direction: str) -> bool:
+        """It gives the direction inline, even as an empty list, so the provider deletes any other rule."""
+        if self.is_made_by_aws or self.resource.is_observed or self.resource.ignores(direction):
+            return False
+        return self.props.declares(direction)
+
+    def _entries(self, props: Props, direction: str) -> list[GroupRule]:
+        if self.is_made_by_aws or self.resource.is_stub:
+            return []
+        rules = [
+            GroupRule(self.stack, self.resource, entry, f"{direction}{n}")
+            for n, entry in enumerate(props.blocks(direction))
+        ]
+        for rule in rules:
+            rule.holder = self
+        return rules
+
+    @once
+    def inline_rules(self) -> list[GroupRule]:
+        return self._entries(self.props, INGRESS) + self._entries(self.props, EGRESS)
+
+    @once
+    def rules(self) -> Candidates[GroupRule]:
+        separate = self.separate_rules
+        hidden = self.hidden
+        if self.is_made_by_eks and self.resource.is_observed:
+            hidden = HIDDEN.doubt(f"the cluster security group of {self.resource}")
+        # A refresh records rules made elsewhere. They may as well be ones that this update deletes.
+        unmanaged = [
+            direction for direction in (INGRESS, EGRESS) if not or_else(partial(self.manages, direction), True)
+        ]
+        live = (
+            [rule for direction in unmanaged for rule in self._entries(self.resource.outputs, direction)]
+            if self.exists
+            else []
+        )
+        doubt = hidden or separate.doubt
+        if live and not doubt:
+            doubt = Doubt(
+                f"{self.resource} has rules that no program in view declares", "add their stack to external-resources"
+            )
+        is_open = separate.open or hidden is not None
+        return Candidates(
+            [*self.inline_rules, *separate.sure], [*separate.maybe, *live], doubt, open=is_open, optional=True
+        )
+
+    def allows(self, direction: str, port: int, peer: Peer, protocol: str = "tcp") -> bool:
+        if self.is_made_by_aws and (direction == EGRESS or self in peer.groups.sure):
+            return True
+        if self.is_made_by_aws and self in peer.groups.maybe:
+            raise peer.groups.undecided()
+        return self.rules.any(
+            lambda rule: rule.direction == direction and rule.covers(protocol, port) and rule.admits(peer, self)
+        )
+
+
+class Peer:
+    """The other end of a connection: its security groups, and a test for the blocks that include it."""
+
+    def __init__(
+        self,
+        is_within: Callable[[Cidr], bool],
+        groups: Candidates[SecurityGroup] | None = None,
+        *,
+        any_group: bool = False,
+    ) -> None:
+        self.is_within = is_within
+        self.groups: Candidates[SecurityGroup] = groups or Candidates()
+        self.any_group = any_group
+
+
+class GroupRule(Entity):
+    label = "security group rule"
+    TYPES = (tokens.GROUP_RULE, *_VPC_RULES, *SecurityGroup.TYPES)
+
+    holder: SecurityGroup | None = None
+    """The group that lists it inline."""
+    _group: Link[SecurityGroup] = Link("SecurityGroup", "securityGroupId")
+
+    @classmethod
+    def find(cls, stack: Stack) -> Iterable[Self]:
+        separate = [stack.view(cls, resource) for resource in stack.graph.of_type(tokens.GROUP_RULE, *_VPC_RULES)]
+        inline: list[Any] = [rule for group in stack.all(SecurityGroup) for rule in group.inline_rules]
+        return separate + inline
+
+    def __str__(self) -> str:
+        return f"{self.holder}" if self.holder else super().__str__()
+
+    @once
+    def separate_group(self) -> Candidates[SecurityGroup]:
+        return Candidates() if self.holder else self._group
+
+    @once
+    def direction(self) -> str | None:
+        if self.holder:
+            return self.slot.rstrip("0123456789")
+        return _VPC_RULES.get(self.resource.type) or self.props.text("type")
+
+    @property
+    def _is_vpc_rule(self) -> bool:
+        return self.resource.type in _VPC_RULES
+
+    def cidr_fields(self) -> Iterable[CidrField]:
+        ipv4, ipv6 = ("cidrIpv4", "cidrIpv6") if self._is_vpc_rule else ("cidrBlocks", "ipv6CidrBlocks")
+        return CidrField(self.props, ipv4, 4), CidrField(self.props, ipv6, 6)
+
+    def covers(self, protocol: str, port: int) -> bool:
+        own = protocol_name(self.props.text("ipProtocol" if self._is_vpc_rule else "protocol"))
+        if own != protocol:
+            return own == "all"
+        return (self.props.number("fromPort") or 0) <= port <= (self.props.number("toPort") or 0)
+
+    @once
+    def _peer_groups(self) -> Candidates[SecurityGroup]:
+        key = (
+            "referencedSecurityGroupId"
+            if self._is_vpc_rule
+            else "securityGroups"
+            if self.holder
+            else "sourceSecurityGroupId"
+        )
+        return self.refer(SecurityGroup, self.props, key)
+
+    def admits(self, peer: Peer, group: SecurityGroup) -> bool:
+        return any_of(
+            (self._admits_group, self._admits_block, self._admits_prefix_list), lambda test: test(peer, group)
+        )
+
+    def _admits_group(self, peer: Peer, group: SecurityGroup) -> bool:
+        groups = self._peer_groups
+        if not self._is_vpc_rule and self.props.flag("self"):
+            groups = Candidates.union([groups, Candidates([group])])
+        if not groups or peer.any_group or not peer.groups:
+            return bool(groups) and peer.any_group
+        return not set(groups.sure).isdisjoint(peer.groups.sure) or not groups.excludes(peer.groups)
+
+    def _admits_block(self, peer: Peer, group: SecurityGroup) -> bool:
+        return any_of(self.cidr_fields(), lambda field: any_of(field.values(), peer.is_within))
+
+    def _admits_prefix_list(self, peer: Peer, group: SecurityGroup) -> bool:
+        if self.props.may_be_set("prefixListId" if self._is_vpc_rule else "prefixListIds"):
+            raise Undecided(HIDDEN.doubt(f"the prefix list in {self.resource}"))
+        return False

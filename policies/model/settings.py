@@ -1,0 +1,254 @@
+"""What an instance is launched with: a launch template, a launch configuration, or its own inputs."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
+
+from ..graph import HIDDEN, Candidates, Props, Resource, Undecided, any_of
+from . import kinds, tokens
+from .capacity import PlacementGroup, ReservationChoice
+from .entity import Entity, Link, once, text
+from .iam import InstanceProfile, KmsKey
+from .security_group import SecurityGroup
+from .subnet import Subnet
+from .tags import Tags
+from .userdata import Bootstrap, Document, Encoded, Encoding
+
+if TYPE_CHECKING:
+    from .stack import Stack
+
+_HASH = re.compile(r"[0-9a-f]{40}")
+
+
+class Settings(Entity):
+    """The three spell the same things differently. None, or no candidates, means unset."""
+
+    TYPES: ClassVar[tuple[str, ...]] = (tokens.LAUNCH_TEMPLATE, tokens.LAUNCH_CONFIGURATION, tokens.INSTANCE)
+    USER_DATA: ClassVar[dict[str, Encoding]] = {"userData": Encoding.EITHER, "userDataBase64": Encoding.BASE64}
+
+    instance_type = text("instanceType")
+    image = text("imageId")
+    market = text("instanceMarketOptions.marketType")
+    metadata_tags = text("metadataOptions.instanceMetadataTags")
+    tenancy = text("tenancy")
+    profile: Link[InstanceProfile] = Link("InstanceProfile", "iamInstanceProfile")
+
+    @classmethod
+    def wrap(cls, stack: Stack, resource: Resource) -> Self:
+        if cls is not Settings:
+            return cls(stack, resource)
+        concrete: Any = next(
+            it for it in (LaunchTemplate, LaunchConfiguration, InstanceSettings) if resource.type in it.TYPES
+        )
+        return cast(Self, stack.view(concrete, resource))
+
+    @property
+    def user_data_keys(self) -> list[str]:
+        """The user data properties that are set."""
+        return [key for key in self.USER_DATA if self.props.is_set(key)]
+
+    @once
+    def user_data(self) -> Encoded | None:
+        for key, encoding in self.USER_DATA.items():
+            if value := self.props.text(key):
+                if encoding is Encoding.EITHER and _HASH.fullmatch(value):  # as an import records it
+                    raise Undecided(self.props.doubt_about(key, HIDDEN))
+                return Encoded(value, key, encoding, str(self.resource))
+        return None
+
+    @once
+    def bootstrap(self) -> Bootstrap:
+        data = self.user_data
+        document = Document(data.content() if data else b"", f"user data of {self.resource}")
+        return Bootstrap(
+            document, self.props, data.key if data else "userData", is_secret=bool(data and data.is_secret)
+        )
+
+    @property
+    def user_data_sources(self) -> list[Resource]:
+        return [edge for key in self.USER_DATA for edge in self.stack.graph.edges(self.resource, key)]
+
+    @once
+    def reservation_choice(self) -> ReservationChoice:
+        return ReservationChoice.of(self)
+
+    @property
+    def public_ip(self) -> bool | None:
+        return self.props.flag("associatePublicIpAddress")
+
+    @property
+    def assigns_ipv6(self) -> bool:
+        return False
+
+    @property
+    def interface_groups(self) -> list[Candidates[SecurityGroup]]:
+        """The security groups of each interface that lists any, the primary one first."""
+        return []
+
+    @property
+    def placement_group(self) -> Candidates[PlacementGroup]:
+        return Candidates()
+
+    @property
+    def subnet(self) -> Candidates[Subnet]:
+        return Candidates()
+
+    @property
+    def instance_tags(self) -> Tags:
+        return Tags()
+
+    @property
+    def volume_keys(self) -> Candidates[KmsKey]:
+        return Candidates()
+
+
+class LaunchTemplate(Settings):
+    label = "launch template"
+    TYPES = (tokens.LAUNCH_TEMPLATE,)
+    KIND = kinds.LAUNCH_TEMPLATE
+    USER_DATA: ClassVar[dict[str, Encoding]] = {"userData": Encoding.BASE64}
+
+    tenancy = text("placement.tenancy")
+    profile: Link[InstanceProfile] = Link("InstanceProfile", "iamInstanceProfile.arn", "iamInstanceProfile.name")
+    _placement_group: Link[PlacementGroup] = Link("PlacementGroup", "placement.groupName", "placement.groupId")
+    _groups: Link[SecurityGroup] = Link("SecurityGroup", "vpcSecurityGroupIds")
+
+    @once
+    def _interfaces(self) -> list[Props]:
+        return self.props.blocks("networkInterfaces")
+
+    @property
+    def public_ip(self) -> bool | None:
+        if any(interface.may_be_set("networkInterfaceId") for interface in self._interfaces):
+            raise Undecided(self.props.doubt_about("networkInterfaces", HIDDEN))
+        if len(self._interfaces) > 1:
+            return False
+        return self._interfaces[0].flag("associatePublicIpAddress") if self._interfaces else None
+
+    @property
+    def has_several_interfaces(self) -> bool:
+        return len(self._interfaces) > 1
+
+    @property
+    def assigns_ipv6(self) -> bool:
+        keys = ("ipv6AddressCount", "ipv6Addresses", "ipv6PrefixCount", "ipv6Prefixes")
+        return any(interface.is_set(key) and interface.raw(key) for interface in self._interfaces for key in keys)
+
+    @once
+    def _interface_groups(self) -> list[Candidates[SecurityGroup]]:
+        return [
+            groups
+            for interface in self._interfaces
+            if (groups := self.refer(SecurityGroup, interface, "securityGroups"))
+        ]
+
+    @property
+    def interface_groups(self) -> list[Candidates[SecurityGroup]]:
+        if self.props.may_be_set("securityGroupNames"):
+            raise Undecided(self.props.doubt_about("securityGroupNames", HIDDEN))
+        return [groups for groups in (self._groups, *self._interface_groups) if groups]
+
+    @property
+    def placement_group(self) -> Candidates[PlacementGroup]:
+        return self._placement_group
+
+    @property
+    def subnet(self) -> Candidates[Subnet]:
+        return self.refer(Subnet, self._interfaces[0], "subnetId") if self._interfaces else Candidates()
+
+    @once
+    def _instance_tags(self) -> Tags:
+        specifications = self.props.blocks("tagSpecifications")
+        try:
+            return Tags(*(Tags.from_map(it, "tags") for it in specifications if it.text("resourceType") == "instance"))
+        except Undecided as undecided:
+            return Tags.unknown(undecided.doubt)
+
+    @property
+    def instance_tags(self) -> Tags:
+        return self._instance_tags
+
+    @once
+    def stranded_tags(self) -> Tags:
+        """Its own tags, and those for volumes and interfaces. None of them reaches an instance."""
+        return Tags(
+            *(Tags.from_map(holder, "tags") for holder in (self.props, *self.props.blocks("tagSpecifications")))
+        )
+
+    @property
+    def volume_keys(self) -> Candidates[KmsKey]:
+        mappings = self.props.blocks("blockDeviceMappings")
+        return Candidates.union(self.refer(KmsKey, mapping.block("ebs"), "kmsKeyId") for mapping in mappings)
+
+    def sets(self, setting: str) -> bool:
+        """It sets one of the things that EKS keeps for itself in a managed group."""
+        if setting.startswith("networkInterfaces[]."):
+            key = setting.partition(".")[2]
+            return any_of(self._interfaces, lambda interface: _is_given(self, interface, key))
+        if setting == "hibernationOptions":
+            return bool(self.props.block(setting).flag("configured"))
+        if setting == "iamInstanceProfile":
+            return any_of(("arn", "name"), lambda key: _is_given(self, self.props.block(setting), key))
+        return _is_given(self, self.props, setting)
+
+    def is_current(self, version: Props) -> bool:
+        """The `version` in this object is the one that the template's inputs describe."""
+        if not self.exists or version.is_pending("version") or (wanted := version.text("version")) == "$Latest":
+            return True
+        outputs = self.resource.outputs
+        latest = outputs.raw("latestVersion")
+        if wanted in (None, "$Default"):
+            return bool(self.props.flag("updateDefaultVersion")) or outputs.raw("defaultVersion") == latest
+        # With no number in the outputs, this update makes a new version, which a literal cannot name.
+        return wanted == str(latest) if isinstance(latest, int) else not outputs.may_be_set("arn") and latest is None
+
+
+def _is_given(holder: Entity, props: Props, key: str) -> bool:
+    """An unknown counts where it comes from another resource. Otherwise it may turn out to be nothing."""
+    if not props.doubt and props.is_pending(key) and holder.stack.graph.edges(holder.resource, props.root or key):
+        return True
+    return props.is_set(key)
+
+
+class LaunchConfiguration(Settings):
+    label = "launch configuration"
+    TYPES = (tokens.LAUNCH_CONFIGURATION,)
+    KIND = kinds.LAUNCH_CONFIGURATION
+    tenancy = text("placementTenancy")
+    _groups: Link[SecurityGroup] = Link("SecurityGroup", "securityGroups")
+
+    @property
+    def interface_groups(self) -> list[Candidates[SecurityGroup]]:
+        return [self._groups] if self._groups else []
+
+
+class InstanceSettings(Settings):
+    label = "instance"
+    TYPES = (tokens.INSTANCE,)
+    image = text("ami")
+    _groups: Link[SecurityGroup] = Link("SecurityGroup", "vpcSecurityGroupIds", "securityGroups")
+    _subnet: Link[Subnet] = Link("Subnet", "subnetId")
+    _placement_group: Link[PlacementGroup] = Link("PlacementGroup", "placementGroup", "placementGroupId")
+
+    def _require_own_interface(self) -> None:
+        for key in ("networkInterfaces", "primaryNetworkInterface"):
+            if self.props.may_be_set(key):
+                raise Undecided(self.props.doubt_about(key, HIDDEN))
+
+    @property
+    def assigns_ipv6(self) -> bool:
+        return bool(self.props.number("ipv6AddressCount")) or self.props.is_set("ipv6Addresses")
+
+    @property
+    def interface_groups(self) -> list[Candidates[SecurityGroup]]:
+        self._require_own_interface()
+        return [self._groups] if self._groups else []
+
+    @property
+    def placement_group(self) -> Candidates[PlacementGroup]:
+        return self._placement_group
+
+    @property
+    def subnet(self) -> Candidates[Subnet]:
+        return self._subnet

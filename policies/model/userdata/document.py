@@ -1,0 +1,141 @@
+"""The format of user data and its parts, told apart as cloud-init and nodeadm do."""
+
+from __future__ import annotations
+
+import email
+import re
+from email import errors
+from enum import Enum
+from typing import NamedTuple
+
+from ...graph import HIDDEN, Undecided
+
+BOM = "\ufeff"
+NODE_CONFIG_TYPE = "application/node.eks.aws"
+SCRIPT_TYPE = "text/x-shellscript"
+_MOST_MULTIPARTS = 20
+
+
+class Format(Enum):
+    EMPTY = "empty"
+    MIME = "MIME multipart"
+    SCRIPT = "a shell script"
+    CLOUD_CONFIG = "cloud-config"
+    BOOTHOOK = "a cloud-init boothook"
+    INDIRECT = "a cloud-init include or template"
+    NODE_CONFIG = "a bare NodeConfig"
+    TOML = "Bottlerocket TOML"
+    POWERSHELL = "a <powershell> block"
+    UNMARKED = "text of no known format"
+
+
+class Flaw(Enum):
+    """What is wrong with the structure of MIME data."""
+
+    LATE_HEADERS = "has a blank line, an indent or other text before its MIME headers"
+    NO_PARTS = "has no part that starts with its MIME boundary"
+    NO_BLANK_LINE = "has a MIME part with no blank line after its headers"
+
+
+class Part(NamedTuple):
+    format: Format
+    text: str
+    content_type: str = ""
+    lacks_blank_line: bool = False
+
+    @property
+    def has_shebang(self) -> bool:
+        return self.text.lstrip().startswith("#!")
+
+    @property
+    def starts_with_space(self) -> bool:
+        return self.text[:1].isspace()
+
+
+_MARKERS = (
+    ("#!", Format.SCRIPT),
+    ("#cloud-config", Format.CLOUD_CONFIG),
+    ("#cloud-boothook", Format.BOOTHOOK),
+    ("#include", Format.INDIRECT),
+    ("#part-handler", Format.INDIRECT),
+    ("## template: jinja", Format.INDIRECT),
+)
+_CONTENT_TYPES = (
+    (SCRIPT_TYPE, Format.SCRIPT),
+    ("text/cloud-config", Format.CLOUD_CONFIG),
+    ("text/cloud-boothook", Format.BOOTHOOK),
+    (NODE_CONFIG_TYPE, Format.NODE_CONFIG),
+)
+_MIME_HEADER = re.compile(r"^[ \t\ufeff]*(mime-version:|content-type:[ \t]*multipart/)", re.I | re.M)
+_HEADER = re.compile(r"[\w-]+:|From ")
+_NODE_CONFIG = re.compile(r"""^apiVersion:[ \t"']*node\.eks\.aws/|"apiVersion":\s?"node\.eks\.aws/""", re.M)
+_TOML = re.compile(r"^[ \t]*\[{0,2}[ \t]?settings[.\]]", re.M)
+
+
+def format_of(text: str) -> Format:
+    start = text.lstrip()[:32].lower()
+    if not start:
+        return Format.EMPTY
+    if marked := next((found for marker, found in _MARKERS if start.startswith(marker)), None):
+        return marked
+    if _MIME_HEADER.search(text, 0, 4096):
+        return Format.MIME
+    if "<powershell>" in text.lower():
+        return Format.POWERSHELL
+    if start.startswith(BOM + "#!"):
+        return Format.UNMARKED
+    if "node.eks.aws/" in text and _NODE_CONFIG.search(_dedented(text.removeprefix(BOM))):
+        return Format.NODE_CONFIG
+    return Format.TOML if _TOML.search(text) else Format.UNMARKED
+
+
+def _dedented(text: str) -> str:
+    first = text.lstrip("\r\n")
+    indent = first[: len(first) - len(first.lstrip(" \t"))]
+    return first.removeprefix(indent).replace(f"\n{indent}", "\n") if indent else first
+
+
+class Document:
+    def __init__(self, content: bytes, subject: str) -> None:
+        # cloud-init converts Windows line ends itself.
+        self.text = content.decode(errors="replace").replace("\r\n", "\n")
+        self.format = format_of(self.text)
+        self.flaw: Flaw | None = None
+        self.parts = [Part(self.format, self.text)]
+        if self.format is Format.MIME:
+            if self.text.lower().count("multipart/") > _MOST_MULTIPARTS:
+                raise Undecided(HIDDEN.doubt(subject))
+            self._split()
+
+    def of_format(self, *formats: Format) -> list[Part]:
+        return [part for part in self.parts if part.format in formats]
+
+    def _split(self) -> None:
+        text = self.text
+        header = _MIME_HEADER.search(text)
+        if header and (not _HEADER.match(text) or "\n\n" in text[: header.start() + 1]):
+            self.flaw = Flaw.LATE_HEADERS
+            text = _dedented(text[header.start() :].removeprefix(BOM))
+        message = email.message_from_bytes(text.encode())
+        self.parts = []
+        for part in message.walk():
+            if part.get_content_maintype() == "multipart":
+                if not part.is_multipart():
+                    self.flaw = self.flaw or Flaw.NO_PARTS
+            elif isinstance(payload := part.get_payload(decode=True), bytes):
+                # A NodeConfig that follows the headers directly is read as more headers.
+                unseparated = "apiVersion" in part or any(
+                    isinstance(d, errors.MissingHeaderBodySeparatorDefect) for d in part.defects
+                )
+                self.parts.append(_part(part.get_content_type(), payload.decode(errors="replace"), unseparated))
+        if any(part.lacks_blank_line for part in self.parts):
+            self.flaw = self.flaw or Flaw.NO_BLANK_LINE
+
+
+def _part(content_type: str, text: str, lacks_blank_line: bool) -> Part:
+    by_type = next((found for prefix, found in _CONTENT_TYPES if content_type.startswith(prefix)), Format.INDIRECT)
+    by_marker = format_of(text)
+    # For these two types cloud-init lets a marker in the text decide.
+    if content_type == "text/plain" or (content_type == SCRIPT_TYPE and by_marker in dict(_MARKERS).values()):
+        by_type = Format.UNMARKED if by_marker in (Format.NODE_CONFIG, Format.MIME) else by_marker
+    return Part(by_type, text.replace("\r\n", "\n"), content_type, lacks_blank_line)

@@ -1,0 +1,279 @@
+"""VPCs, their address blocks, their DNS settings and their peerings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from ..graph import Candidates, Doubt, Kind, Resource, Undecided, known
+from . import kinds, tokens
+from .cidr import Cidr, CidrField, nested_blocks
+from .entity import Attached, Entity, Link, flag, once, text, texts
+from .tags import Tags
+
+if TYPE_CHECKING:
+    from .endpoint import Endpoint
+    from .gateway import Firewall, InternetGateway
+    from .security_group import SecurityGroup
+    from .stack import Stack
+    from .subnet import Subnet
+    from .table import MainTableAssociation
+
+E = TypeVar("E", bound=Entity)
+
+IPV4_PREFIXES = range(16, 29)
+_AMAZON_DNS = "AmazonProvidedDNS"
+
+
+class BlockHolder(Entity):
+    """A VPC or a block association: something that gives a VPC address space."""
+
+    def cidr_fields(self) -> Iterable[CidrField]:
+        return CidrField(self.props, "cidrBlock", 4, IPV4_PREFIXES), CidrField(self.props, "ipv6CidrBlock", 6)
+
+    def gives(self, version: int) -> bool:
+        raise NotImplementedError
+
+    def block(self, version: int) -> Cidr | None:
+        """Undecided while AWS has yet to choose it."""
+        if not self.gives(version):
+            return None
+        key = "cidrBlock" if version == 4 else "ipv6CidrBlock"
+        declared = CidrField(self.props, key, version, IPV4_PREFIXES if version == 4 else None)
+        if chosen := declared.value() or CidrField(self.resource.outputs, key, version).value():
+            return chosen
+        raise Undecided(
+            Doubt(f"AWS chooses {key} of {self.resource}", "preview again once it is deployed", pending=True)
+        )
+
+
+class Vpc(BlockHolder):
+    label = "VPC"
+    TYPES = (tokens.VPC, tokens.DEFAULT_VPC)
+    KIND = kinds.VPC
+
+    tenancy = text("instanceTenancy")
+    has_dns_support = flag("enableDnsSupport", default=True)
+    associations: Attached[BlockAssociation] = Attached("BlockAssociation", "vpc")
+    main_table_associations: Attached[MainTableAssociation] = Attached("MainTableAssociation", "vpc")
+    firewalls: Attached[Firewall] = Attached("Firewall", "vpc")
+    peerings: Attached[Peering] = Attached("Peering", "vpcs")
+    known_subnets: Attached[Subnet] = Attached("Subnet", "vpc")
+    known_endpoints: Attached[Endpoint] = Attached("Endpoint", "vpc")
+    _known_groups: Attached[SecurityGroup] = Attached("SecurityGroup", "vpc")
+    _internet_gateways: Attached[InternetGateway] = Attached("InternetGateway", "vpc")
+    _dhcp_associations: Attached[DhcpAssociation] = Attached("DhcpAssociation", "vpc")
+
+    @once
+    def hidden(self) -> Doubt | None:
+        """Set when the VPC may hold things that no program in view declares."""
+        resource = self.resource
+        if resource.type == tokens.DEFAULT_VPC or resource.maybe_imported:
+            return Doubt(f"{resource} may have been made outside Pulumi", "check it by hand")
+        return self.props.doubt
+
+    def with_unseen(self, seen: Candidates[E]) -> Candidates[E]:
+        return seen.doubting(self.hidden) if self.hidden else seen
+
+    @once
+    def subnets(self) -> Candidates[Subnet]:
+        return self._with_unnamed(self.known_subnets)
+
+    @once
+    def security_groups(self) -> Candidates[SecurityGroup]:
+        return self._with_unnamed(self._known_groups)
+
+    def _with_unnamed(self, seen: Candidates[E]) -> Candidates[E]:
+        if self.resource.is_observed:
+            reason = f"only the parts of {self.resource} that this stack names are looked up"
+            return seen.doubting(Doubt(reason, "add its stack to external-resources"))
+        return self.with_unseen(seen)
+
+    @once
+    def endpoints(self) -> Candidates[Endpoint]:
+        return self.with_unseen(self.known_endpoints)
+
+    @once
+    def has_internet_gateway(self) -> bool:
+        return self.with_unseen(self._internet_gateways).any(bool)
+
+    @once
+    def tags(self) -> Tags:
+        return Tags.of(self)
+
+    @once
+    def has_dns_hostnames(self) -> bool:
+        declared = self.props.flag("enableDnsHostnames")
+        if declared is None:
+            return self.resource.type == tokens.DEFAULT_VPC or bool(self.resource.outputs.flag("enableDnsHostnames"))
+        return declared
+
+    @once
+    def has_custom_dns(self) -> bool:
+        options = self.with_unseen(self._dhcp_associations).then(lambda association: association.options)
+        return options.any(lambda option: any(server != _AMAZON_DNS for server in option.name_servers))
+
+    def gives(self, version: int) -> bool:
+        keys = ("ipv6CidrBlock", "ipv6IpamPoolId")
+        return (
+            version == 4
+            or any(map(self.props.may_be_set, keys))
+            or bool(self.props.flag("assignGeneratedIpv6CidrBlock"))
+        )
+
+    @once
+    def _holders(self) -> list[BlockHolder]:
+        return [self, *self.associations.sure]
+
+    def known_blocks(self, version: int) -> list[tuple[BlockHolder, Cidr]]:
+        """The blocks that the VPC certainly has."""
+        return self._known_blocks[version]
+
+    @once
+    def _known_blocks(self) -> dict[int, list[tuple[BlockHolder, Cidr]]]:
+        return {
+            4: list(known(self._holders, lambda it: it.block(4))),
+            6: list(known(self._holders, lambda it: it.block(6))),
+        }
+
+    def holder_of(self, cidr: Cidr) -> BlockHolder | None:
+        """What gives the VPC a block that holds all of this one."""
+        return next((holder for holder, own in self.known_blocks(cidr.version) if own.contains(cidr)), None)
+
+    def block_overlapping(self, cidr: Cidr) -> Cidr | None:
+        return next((own for _, own in self.known_blocks(cidr.version) if own.overlaps(cidr)), None)
+
+    def require_all_blocks(self, version: int) -> None:
+        """Undecided unless `known_blocks` are all that there are."""
+        if self.hidden:
+            raise Undecided(self.hidden)
+        if any(association.gives(version) for association in self.associations.maybe) or self.associations.open:
+            raise self.associations.undecided()
+        for holder in self._holders:
+            holder.block(version)
+
+    @once
+    def overlapping_blocks(self) -> dict[BlockHolder, tuple[Cidr, BlockHolder, Cidr]]:
+        """For an association whose block overlaps another: its block, the other's holder, and the other."""
+        found: dict[BlockHolder, tuple[Cidr, BlockHolder, Cidr]] = {}
+        for inner, outer in nested_blocks([*self.known_blocks(4), *self.known_blocks(6)]):
+            (holder, cidr), other = (outer, inner) if inner[0] is self else (inner, outer)
+            found.setdefault(holder, (cidr, *other))
+        return found
+
+    @once
+    def overlapping_subnets(self) -> dict[tuple[Subnet, int], tuple[Subnet, bool]]:
+        """For a subnet and a family: a subnet that it overlaps, and whether it is the inner one of the two."""
+        subnets = self.known_subnets.sure
+        blocks = [*known(subnets, lambda subnet: subnet.block(4)), *known(subnets, lambda subnet: subnet.block(6))]
+        found: dict[tuple[Subnet, int], tuple[Subnet, bool]] = {}
+        for (inner, cidr), (outer, _) in nested_blocks(blocks):
+            found[inner, cidr.version] = outer, True
+            if inner.resource.origin != outer.resource.origin:
+                found.setdefault((outer, cidr.version), (inner, False))
+        return found
+
+
+class BlockAssociation(BlockHolder):
+    label = "block association"
+    TYPES = (tokens.IPV4_BLOCK, tokens.IPV6_BLOCK)
+    vpc: Link[Vpc] = Link("Vpc", "vpcId")
+
+    def cidr_fields(self) -> Iterable[CidrField]:
+        return [field for field in super().cidr_fields() if self.gives(field.version or 4)]
+
+    def gives(self, version: int) -> bool:
+        return self.resource.type == (tokens.IPV4_BLOCK if version == 4 else tokens.IPV6_BLOCK)
+
+
+class MadeWithVpc(Entity):
+    """A table, an ACL or a security group. AWS makes one of each with a VPC, and a `Default…` resource adopts it."""
+
+    ADOPTER: tuple[str, str, Kind]
+    """The adopting type, its property that leads to the VPC, and the kind of that reference."""
+    original_label: str
+
+    @classmethod
+    def wrap(cls, stack: Stack, resource: Resource) -> Self:
+        if resource.type in Vpc.TYPES and (adopter := stack.shared(cls._adopters).get(resource)):
+            return stack.view(cls, adopter)
+        return cls(stack, resource)
+
+    @classmethod
+    def _adopters(cls, stack: Stack) -> dict[Resource, Resource]:
+        adopter_type, key, kind = cls.ADOPTER
+        adopters = stack.graph.of_type(adopter_type)
+        return {vpc: adopter for adopter in adopters for vpc in stack.graph.resolve(adopter.inputs, key, kind).sure}
+
+    def __str__(self) -> str:
+        return f"the {self.original_label} of {self.vpc.one()}" if self.is_untouched else super().__str__()
+
+    @property
+    def is_untouched(self) -> bool:
+        """It is the one that AWS made, and nothing adopts it."""
+        return self.resource.type in Vpc.TYPES
+
+    @once
+    def vpc(self) -> Candidates[Vpc]:
+        if self.is_untouched:
+            return Candidates([self.stack.view(Vpc, self.resource)])
+        adopter_type, key, kind = self.ADOPTER
+        if self.resource.type != adopter_type:
+            return self.refer(Vpc, self.props, "vpcId")
+        found = self.refer(Vpc, self.props, key, kind)
+        stub = next((vpc.props.doubt for vpc in found if vpc.resource.is_stub and kind is not kinds.VPC), None)
+        return Candidates.unknown(stub) if stub else found
+
+    @once
+    def hidden(self) -> Doubt | None:
+        """Set when its contents may not all be in view."""
+        if not self.is_untouched:
+            return self.props.doubt
+        return self.vpc.one().hidden or self.stack.shared(self._unplaced_adopter)
+
+    @classmethod
+    def _unplaced_adopter(cls, stack: Stack) -> Doubt | None:
+        adopter_type, key, kind = cls.ADOPTER
+        links = (stack.graph.resolve(adopter.inputs, key, kind) for adopter in stack.graph.of_type(adopter_type))
+        return next((link.doubt for link in links if not link.is_exact), None)
+
+
+class DhcpOptions(Entity):
+    label = "DHCP option set"
+    TYPES = (tokens.DHCP_OPTIONS,)
+    KIND = kinds.DHCP_OPTIONS
+    name_servers = texts("domainNameServers")
+
+
+class DhcpAssociation(Entity):
+    TYPES = (tokens.DHCP_ASSOCIATION,)
+    vpc: Link[Vpc] = Link("Vpc", "vpcId")
+    options: Link[DhcpOptions] = Link("DhcpOptions", "dhcpOptionsId")
+
+
+class Peering(Entity):
+    label = "peering connection"
+    TYPES = (tokens.PEERING,)
+    KIND = kinds.PEERING
+    requester: Link[Vpc] = Link("Vpc", "vpcId")
+    accepter: Link[Vpc] = Link("Vpc", "peerVpcId")
+
+    @once
+    def vpcs(self) -> Candidates[Vpc]:
+        return Candidates.union([self.requester, self.accepter])
+
+
+class PrefixList(Entity):
+    label = "prefix list"
+    TYPES = (tokens.PREFIX_LIST, tokens.PREFIX_LIST_ENTRY)
+    KIND = kinds.PREFIX_LIST
+
+    @once
+    def version(self) -> int | None:
+        if self.resource.type == tokens.PREFIX_LIST_ENTRY:
+            return None
+        return {"IPv4": 4, "IPv6": 6}.get(self.props.text("addressFamily") or "")
+
+    def cidr_fields(self) -> Iterable[CidrField]:
+        entries = [self.props] if self.resource.type == tokens.PREFIX_LIST_ENTRY else self.props.blocks("entries")
+        return [CidrField(entry, "cidr", self.version, checked=False) for entry in entries]
