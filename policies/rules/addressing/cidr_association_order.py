@@ -1,0 +1,34 @@
+"""A subnet in a secondary block does not wait for that block's association.
+
+Why: The two are created at the same time. The subnet may fail with `InvalidSubnet.Range`, and on destroy the
+association may fail to go.
+
+Example:
+    pods = aws.ec2.VpcIpv4CidrBlockAssociation("pods", vpc_id=vpc.id, cidr_block="100.64.0.0/16")
+    aws.ec2.Subnet("pods-a", vpc_id=vpc.id, cidr_block="100.64.0.0/18")
+
+Fix: Take the subnet's `vpcId` from the association, or add the association to `dependsOn`.
+"""
+
+from ...model import BlockAssociation, Subnet
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("cidr-association-order", Level.ADVISORY, __doc__)
+
+
+def _waits_for_block(subnet: Subnet, version: int) -> Faults:
+    vpc = subnet.vpc.one()
+    if not vpc.associations or (cidr := subnet.block(version)) is None:
+        return
+    holder = vpc.holder_of(cidr)
+    if isinstance(holder, BlockAssociation) and holder.is_own and not subnet.depends_on(holder, through_parents=True):
+        yield violation(
+            subnet,
+            f"{subnet} lies in the block that {holder} adds, and does not depend on it.",
+            effect="The subnet may be created first, and fail with InvalidSubnet.Range.",
+            fix="take vpcId from the association, or add it to dependsOn",
+        )
+
+
+rule.check(Subnet)(lambda subnet: _waits_for_block(subnet, 4))
+rule.check(Subnet)(lambda subnet: _waits_for_block(subnet, 6))

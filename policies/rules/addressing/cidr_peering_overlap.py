@@ -1,0 +1,34 @@
+"""Two peered VPCs have blocks that overlap.
+
+Why: The connection goes to `failed`. Secondary blocks count, whether or not they are routed, so a pod range
+that both VPCs share is enough.
+
+Example:
+    east = aws.ec2.Vpc("east", cidr_block="10.0.0.0/16")
+    west = aws.ec2.Vpc("west", cidr_block="10.0.0.0/16")
+    aws.ec2.VpcPeeringConnection("link", vpc_id=east.id, peer_vpc_id=west.id)
+
+Fix: Give the VPCs distinct ranges, or join them by a transit gateway, which allows overlap.
+"""
+
+from ...model import Peering
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("cidr-peering-overlap", Level.MANDATORY, __doc__)
+
+
+@rule.check(Peering)
+def distinct_ranges(peering: Peering) -> Faults:
+    requester, accepter = peering.requester.one(), peering.accepter.one()
+    for version in (4, 6):
+        for _, own in requester.known_blocks(version):
+            if other := accepter.block_overlapping(own):
+                yield violation(
+                    peering,
+                    f"{peering} joins {requester} ({own}) and {accepter} ({other}), which overlap.",
+                    effect="The connection goes to the state failed.",
+                    fix="renumber one of the blocks, or use a transit gateway",
+                )
+                return
+    requester.require_all_blocks(4)
+    accepter.require_all_blocks(4)

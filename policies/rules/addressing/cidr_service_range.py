@@ -1,0 +1,61 @@
+"""A cluster's service range is invalid, or overlaps its VPC.
+
+Why: EKS takes a range from /12 to /24 inside the private ranges and clear of the VPC's blocks, and fails the
+cluster otherwise. `100.64.0.0/10` is not judged. Overlap with a peered VPC only warns.
+
+Example:
+    vpc = aws.ec2.Vpc("main", cidr_block="10.0.0.0/16")
+    aws.eks.Cluster("shop", kubernetes_network_config={"service_ipv4_cidr": "10.0.128.0/20"}, ...)
+
+Fix: Pick a private range that nothing else uses, such as `172.20.0.0/16`, or leave it unset.
+"""
+
+from ...model import Cidr, Cluster
+from ..rule import Faults, Level, Rule, violation, warning
+
+rule = Rule("cidr-service-range", Level.MANDATORY, __doc__)
+
+_REFUSED = "EKS refuses the cluster."
+_FIX = "use a private range from /12 to /24 that nothing else uses, or leave serviceIpv4Cidr unset"
+
+
+def _problem(cidr: Cidr | None) -> str | None:
+    if cidr is None or cidr.version != 4:
+        return "is not an IPv4 CIDR block"
+    if cidr.has_host_bits:
+        return "has host bits set"
+    if not 12 <= cidr.prefix <= 24:
+        return "is the wrong size"
+    return None if cidr.is_internal else "is outside the private ranges"
+
+
+@rule.check(Cluster, local=True)
+def valid_range(cluster: Cluster) -> Faults:
+    for text in cluster.service_range.written():
+        if problem := _problem(Cidr.parse(text)):
+            yield violation(
+                cluster, f"The service range of {cluster} is {text}, which {problem}.", effect=_REFUSED, fix=_FIX
+            )
+        elif cluster.is_ipv6:
+            cause = f"{cluster} is an IPv6 cluster, and sets serviceIpv4Cidr."
+            yield warning(
+                cluster, cause, effect="EKS picks the IPv6 range itself, and may refuse this one.", fix="leave it unset"
+            )
+
+
+@rule.check(Cluster)
+def free_range(cluster: Cluster) -> Faults:
+    cidr = cluster.service_range.value()
+    if cidr is None or _problem(cidr) or cluster.is_ipv6:
+        return
+    vpc = cluster.vpc.one()
+    overlaps = f"The service range of {cluster}, {cidr}, overlaps"
+    if own := vpc.block_overlapping(cidr):
+        yield violation(cluster, f"{overlaps} {own} of {vpc}.", effect=_REFUSED, fix=_FIX)
+        return
+    for peer in (peer for peering in vpc.peerings.sure for peer in peering.vpcs.sure):
+        if theirs := peer.block_overlapping(cidr):
+            yield warning(
+                cluster, f"{overlaps} {theirs} of peered {peer}.", effect="Pods cannot reach those addresses.", fix=_FIX
+            )
+    vpc.require_all_blocks(4)

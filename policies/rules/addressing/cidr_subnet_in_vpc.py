@@ -1,0 +1,42 @@
+"""A subnet lies outside every block of its VPC.
+
+Why: A subnet must fit inside one block: the primary or an associated one. AWS fails it with
+`InvalidSubnet.Range`.
+
+Example:
+    vpc = aws.ec2.Vpc("main", cidr_block="10.0.0.0/16")
+    aws.ec2.Subnet("pods", vpc_id=vpc.id, cidr_block="100.64.0.0/18")
+
+Fix: Pick a block inside the VPC's, or add the range with a `VpcIpv4CidrBlockAssociation`.
+"""
+
+from ...graph import listed
+from ...model import Subnet, Vpc
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("cidr-subnet-in-vpc", Level.MANDATORY, __doc__)
+
+
+def _inside_vpc(subnet: Subnet, version: int) -> Faults:
+    cidr = subnet.block(version)
+    if cidr is None:
+        return
+
+    def has_no_room(vpc: Vpc) -> bool:
+        if vpc.holder_of(cidr):
+            return False
+        vpc.require_all_blocks(version)
+        return True
+
+    if vpcs := subnet.vpc.certainly(has_no_room):
+        blocks = listed(block for _, block in vpcs.items[0].known_blocks(version)) or f"no IPv{version} block"
+        yield violation(
+            subnet,
+            f"{subnet} is {cidr}, and {vpcs} has {blocks}.",
+            effect="AWS refuses the subnet with InvalidSubnet.Range.",
+            fix=f"pick a block inside one of the VPC's, or add one with a VpcIpv{version}CidrBlockAssociation",
+        )
+
+
+rule.check(Subnet)(lambda subnet: _inside_vpc(subnet, 4))
+rule.check(Subnet)(lambda subnet: _inside_vpc(subnet, 6))

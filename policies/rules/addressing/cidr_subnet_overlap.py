@@ -1,0 +1,35 @@
+"""Two subnets of one VPC overlap, in either family.
+
+Why: Whatever their zones, AWS fails the second with `InvalidSubnet.Conflict`.
+
+Example:
+    aws.ec2.Subnet("a", vpc_id=vpc.id, cidr_block="10.0.0.0/20")
+    aws.ec2.Subnet("b", vpc_id=vpc.id, cidr_block="10.0.1.0/24")
+
+Fix: Give each subnet a range of its own.
+"""
+
+from ...model import Subnet
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("cidr-subnet-overlap", Level.MANDATORY, __doc__)
+
+
+def _own_range(subnet: Subnet, version: int) -> Faults:
+    cidr = subnet.block(version)
+    if cidr is None or (overlap := subnet.vpc.one().overlapping_subnets.get((subnet, version))) is None:
+        return
+    other, is_inner = overlap
+    if is_inner or not other.is_own:
+        yield violation(
+            subnet,
+            f"{subnet} ({cidr}) overlaps {other} ({other.block(version)}) in {subnet.vpc.one()}.",
+            effect="AWS refuses the second of them with InvalidSubnet.Conflict.",
+            fix="give one of them a free range",
+            # What was read from AWS may be a subnet that this very update deletes.
+            certain=not other.resource.is_observed,
+        )
+
+
+rule.check(Subnet)(lambda subnet: _own_range(subnet, 4))
+rule.check(Subnet)(lambda subnet: _own_range(subnet, 6))

@@ -1,0 +1,36 @@
+"""An IPv6 cluster's nodes have no IPv6 way out.
+
+Why: Pod IPv6 traffic is not translated, so node subnets need `::/0` to reach IPv6 hosts. An awsx VPC adds no
+such route. Subnets with no internet access at all, and those behind a transit gateway or a firewall, pass.
+
+Example:
+    aws.ec2.RouteTable("private", vpc_id=vpc.id, routes=[{"cidr_block": "0.0.0.0/0", "nat_gateway_id": nat.id}])
+
+Fix: Add an `EgressOnlyInternetGateway`, and route `::/0` to it.
+"""
+
+from ...model import NodePool, RouteTable, Subnet, Via
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("ipv6-egress", Level.ADVISORY, __doc__)
+
+
+def _serves_ipv4_alone(table: RouteTable) -> bool:
+    ipv4 = table.default_route(4)
+    return table.default_route(6) is None and ipv4 is not None and ipv4.goes_to(Via.NAT, Via.INTERNET)
+
+
+def _is_stranded(subnet: Subnet) -> bool:
+    return subnet.has_block(6) and subnet.route_table.any(_serves_ipv4_alone)
+
+
+@rule.check(NodePool)
+def way_out(pool: NodePool) -> Faults:
+    if pool.cluster.one().is_ipv6 and (subnets := pool.subnets.where(_is_stranded)):
+        yield violation(
+            pool,
+            f"{pool} is in an IPv6 cluster and {subnets.uses}, with no route to ::/0.",
+            effect="Nodes and pods cannot reach IPv6 hosts, and nodes may fail to join.",
+            fix="route ::/0 to an egress-only internet gateway",
+            certain=subnets.certain,
+        )

@@ -1,0 +1,49 @@
+"""A route will crash pulumi-eks's subnet lookup.
+
+Why: For Fargate, and for node groups with no subnet lists, pulumi-eks reads each subnet's live route table.
+It throws "Invalid net address" on an IPv6 or prefix-list route to an internet or VPN gateway, unless a public
+IPv4 route comes first. Once the route exists every preview fails, before any policy runs.
+
+Example:
+    aws.ec2.Route("ipv6", route_table_id=private.id, destination_ipv6_cidr_block="::/0", gateway_id=igw.id)
+    eks.Cluster("shop", vpc_id=vpc.id, private_subnet_ids=private_ids, fargate=True)
+
+Fix: Use an egress-only gateway for the route, or an `aws.eks.FargateProfile` in place of `fargate`.
+"""
+
+from ...graph import Candidates
+from ...model import EksComponent, FargateProfile, Route, Subnet
+from ...model.component import crashing_route
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("ipv6-eks-component-crash", Level.MANDATORY, __doc__)
+
+
+def _crashing_route(subnet: Subnet) -> Route | None:
+    found = subnet.route_table.certainly(crashing_route)
+    return found.answers[0] if found else None
+
+
+@rule.check(EksComponent)
+def safe_lookup(component: EksComponent) -> Faults:
+    lookups = Candidates(component.lookups()).where(lambda lookup: lookup.subnets.where(_crashing_route))
+    if not lookups:
+        return
+    lookup, subnets = max(
+        zip(lookups.items, lookups.answers, strict=True), key=lambda it: it[0].certain and it[1].certain
+    )
+    certain = lookup.certain and subnets.certain
+    route = subnets.answers[0]
+    other_way = (
+        "use an aws.eks.FargateProfile in place of fargate"
+        if isinstance(lookup.caller, FargateProfile)
+        else "set nodeSubnetIds"
+    )
+    yield violation(
+        lookup.caller,
+        f"{component} {'reads' if certain else 'may read'} the routes of {subnets}, and {route} goes to "
+        f"{route.target}.",
+        effect='Once that route exists, every preview crashes with "Invalid net address".',
+        fix=f"send IPv6 to an egress-only gateway, or {other_way}",
+        certain=certain,
+    )

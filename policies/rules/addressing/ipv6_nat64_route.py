@@ -1,0 +1,32 @@
+"""A subnet has DNS64, and no route from `64:ff9b::/96` to a NAT gateway.
+
+Why: DNS64 answers for IPv4-only names with addresses in that range. With no route to a NAT gateway,
+connections to those names hang. A transit gateway or an appliance may lead to one, and passes.
+
+Example:
+    aws.ec2.Subnet("dual", vpc_id=vpc.id, cidr_block="10.0.1.0/24", ipv6_cidr_block=block, enable_dns64=True)
+
+Fix: Route `64:ff9b::/96` to a NAT gateway, or turn `enableDns64` off. EKS pods do not need it.
+"""
+
+from ...model import RouteTable, Subnet, Via
+from ...model.cidr import NAT64
+from ...model.target import BEYOND_VIEW
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("ipv6-nat64-route", Level.ADVISORY, __doc__)
+
+
+def _lacks_translation(table: RouteTable) -> bool:
+    return not table.routes.any(lambda route: route.goes_to(Via.NAT, *BEYOND_VIEW) and route.covers(NAT64))
+
+
+@rule.check(Subnet)
+def translated(subnet: Subnet) -> Faults:
+    if subnet.has_dns64 and subnet.has_block(6) and (tables := subnet.route_table.certainly(_lacks_translation)):
+        yield violation(
+            subnet,
+            f"{subnet} has enableDns64, and {tables} has no route from {NAT64} to a NAT gateway.",
+            effect="Connections to IPv4-only names hang.",
+            fix="add that route, or turn enableDns64 off",
+        )

@@ -1,0 +1,97 @@
+"""Spot or Capacity Block settings contradict the reservation.
+
+Why: Spot never uses a reservation. A Capacity Block needs the market type `capacity-block`, which an ordinary
+reservation refuses; a managed group also needs `capacityType`, the reservation's id and an instance type in
+the template. A target with the preference `none` or `open` is invalid.
+
+Example:
+    aws.ec2.LaunchTemplate("gpu", instance_market_options={"market_type": "spot"}, capacity_reservation_specification={
+        "capacity_reservation_target": {"capacity_reservation_id": reserved.id},
+    })
+
+Fix: Make the market type, the capacity type and the kind of reservation agree.
+"""
+
+from ...graph import Candidates, listed, or_else
+from ...model import Fleet, Launch, ManagedGroup, ReservationChoice, ScalingGroup, Settings
+from ...model.capacity import CAPACITY_BLOCK_MARKET, RESERVATIONS_ONLY
+from ..rule import Faults, Level, Rule, violation, warning
+
+rule = Rule("capacity-reservation-market", Level.MANDATORY, __doc__)
+
+_FAILS = "Every launch fails."
+
+
+def _insists(choice: ReservationChoice) -> bool:
+    return choice.preference == RESERVATIONS_ONLY or choice.names_reservation
+
+
+@rule.check(Settings, local=True)
+def preference(settings: Settings) -> Faults:
+    choice = settings.reservation_choice
+    if choice.preference in ("none", "open") and choice.has_target:
+        cause = f"{settings} has a reservation target, and the capacityReservationPreference {choice.preference}."
+        yield violation(settings, cause, effect="AWS refuses the two together.", fix="remove the preference")
+
+
+@rule.check(Settings, local=True)
+def spot(settings: Settings) -> Faults:
+    if settings.market == "spot" and _insists(settings.reservation_choice):
+        cause = f"{settings} asks for Spot and for a capacity reservation."
+        yield violation(
+            settings, cause, effect="Spot never uses a reservation, so launches fail.", fix="remove one of the two"
+        )
+
+
+@rule.check_launches(Fleet)
+def spot_group(launch: Launch) -> Faults:
+    fleet, choice = launch.fleet, launch.reservation_choice
+    if choice is None or not _insists(choice):
+        return
+    if choice.is_scaling_groups_own and launch.market == "spot":
+        cause = f"{fleet} is set to use reservations, and {launch.source} asks for Spot."
+        certain = choice.preference == RESERVATIONS_ONLY
+        yield violation(
+            fleet, cause, effect="Spot never uses a reservation.", fix="remove one of the two", certain=certain
+        )
+    elif launch.market != "spot" and (
+        (isinstance(fleet, ManagedGroup) and fleet.capacity_type == "SPOT")
+        or (isinstance(fleet, ScalingGroup) and fleet.is_all_spot)
+    ):
+        cause = f"{fleet} runs only Spot instances, and targets a capacity reservation."
+        yield warning(
+            fleet, cause, effect="Spot never uses a reservation, and launches may fail.", fix="run it On-Demand"
+        )
+
+
+@rule.check_launches(Fleet)
+def capacity_block(launch: Launch) -> Faults:
+    fleet, choice = launch.fleet, launch.reservation_choice
+    has_market = launch.market == CAPACITY_BLOCK_MARKET
+    has_type = isinstance(fleet, ManagedGroup) and fleet.capacity_type == "CAPACITY_BLOCK"
+    reservations = choice.reservations if choice else Candidates()
+    if (has_market or has_type) and (
+        plain := or_else(lambda: reservations.certainly(lambda it: not it.is_capacity_block), None)
+    ):
+        cause = f"{fleet} is set up for a Capacity Block, and targets {plain}, an On-Demand reservation."
+        yield violation(
+            fleet, cause, effect=_FAILS, fix="remove the Capacity Block settings, or target a CapacityBlockReservation"
+        )
+    elif has_market or has_type or reservations.any(lambda reservation: reservation.is_capacity_block):
+        lacking = [] if has_market else ["instanceMarketOptions.marketType capacity-block in its template"]
+        if fleet.is_managed:
+            lacking += [] if has_type else ["capacityType CAPACITY_BLOCK"]
+            lacking += [] if reservations else ["the block's capacityReservationId in its template"]
+            lacking += (
+                [] if launch.template and launch.template.sets("instanceType") else ["an instanceType in its template"]
+            )
+        elif choice and choice.is_scaling_groups_own:
+            return
+        if lacking:
+            effect = "EKS refuses the group." if fleet.is_managed else _FAILS
+            yield violation(
+                fleet,
+                f"{fleet} uses a Capacity Block, and lacks {listed(lacking)}.",
+                effect=effect,
+                fix="add what it lacks",
+            )

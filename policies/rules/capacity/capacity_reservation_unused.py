@@ -1,0 +1,45 @@
+"""A capacity reservation is targeted, and nothing names it.
+
+Why: A targeted reservation takes only launches that name it or its resource group, and is billed while idle.
+Stacks with Karpenter or Auto Mode, and stacks that launch nothing, pass: they may use it unseen.
+
+Example:
+    aws.ec2.CapacityReservation("gpu", instance_match_criteria="targeted", instance_type="p5.48xlarge", ...)
+
+Fix: Name it in the launch template's `capacityReservationTarget`, or set `instanceMatchCriteria` to `open`.
+"""
+
+from ...graph import HIDDEN, Undecided, any_of
+from ...model import Cluster, Fleet, Reservation, Workloads
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("capacity-reservation-unused", Level.ADVISORY, __doc__)
+
+_EFFECT = "It is billed while it stands idle."
+
+
+@rule.check(Reservation)
+def used(reservation: Reservation) -> Faults:
+    stack = reservation.stack
+    if reservation.is_named():
+        return
+    if (
+        not stack.all(Fleet)
+        or Workloads.of(stack).have_karpenter
+        or any_of(stack.all(Cluster), lambda it: it.is_auto_mode)
+    ):
+        raise Undecided(HIDDEN.doubt(f"what launches into {reservation.resource}"))
+    if reservation.is_targeted:
+        fix = "name it in a launch template's capacityReservationTarget, or set instanceMatchCriteria to open"
+        yield violation(
+            reservation,
+            f"{reservation} is targeted, and no launch names it or its resource group.",
+            effect=_EFFECT,
+            fix=fix,
+        )
+        return
+    launches = [launch for fleet in stack.all(Fleet) for launch in fleet.launches.at_most()]
+    matching = [launch.reservation_choice for launch in launches if reservation.instance_type in launch.instance_types]
+    if matching and all(choice and choice.preference == "none" for choice in matching):
+        cause = f"{reservation} is open, and every launch of its type has the capacityReservationPreference none."
+        yield violation(reservation, cause, effect=_EFFECT, fix="set the preference to open")

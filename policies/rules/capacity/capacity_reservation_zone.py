@@ -1,0 +1,72 @@
+"""Nodes are launched outside the zone of their capacity reservation.
+
+Why: A reservation lives in one zone, and a launch that names it anywhere else fails. So one id with subnets in
+two zones is wrong whatever its zone. One failed launch can fail a managed group; a plain group retries, and
+only gets a warning while some of its subnets are right.
+
+Example:
+    template = aws.ec2.LaunchTemplate("gpu", capacity_reservation_specification={
+        "capacity_reservation_target": {"capacity_reservation_id": "cr-0123456789abcdef0"},
+    })
+    aws.eks.NodeGroup("gpu", launch_template={"id": template.id, ...}, subnet_ids=[zone_a.id, zone_b.id], ...)
+
+Fix: Give the group only the subnets in the reservation's zone.
+"""
+
+from ...graph import Candidates, Undecided, any_of, listed
+from ...model import Fleet, Launch, Reservation
+from ...model.zone import Place, distinct_zones
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("capacity-reservation-zone", Level.MANDATORY, __doc__)
+
+_FAILS = "Launches there fail, because the reservation's zone does not match."
+_FALLS_BACK = "Instances there run On-Demand, while the reservation is billed and idle."
+
+
+@rule.check_launches(Fleet)
+def in_reserved_zone(launch: Launch) -> Faults:
+    choice = launch.reservation_choice
+    if choice is None or not choice.has_target:
+        return
+    reservations = choice.reservations or choice.groups.then(lambda group: group.reservations)
+    try:
+        zones = [reservation.zone for reservation in reservations.at_most()]
+    except Undecided:
+        if not choice.falls_back and not choice.is_scaling_groups_own:
+            yield from _in_one_zone(launch, reservations)
+        raise
+
+    def is_elsewhere(place: Place) -> bool:
+        return not any_of(zones, place.zone.same_as)
+
+    fleet = launch.fleet
+    outside = fleet.places.where(is_elsewhere) if zones else None
+    # A group with a template for each zone is right to span them.
+    if not outside or (not outside.complete and (len(list(fleet.launches)) > 1 or not choice.reservations)):
+        return
+    fails = not choice.falls_back and bool(choice.reservations)
+    reserved = listed(dict.fromkeys(map(str, zones)))
+    yield violation(
+        fleet,
+        f"{fleet} targets {listed(reservations)} in {reserved}, and {outside.uses} in "
+        f"{listed(distinct_zones(outside.items))}.",
+        effect=_FALLS_BACK if choice.falls_back else _FAILS,
+        fix=f"give it only subnets in {reserved}",
+        certain=fails and outside.certain and (outside.complete or fleet.is_managed),
+    )
+
+
+def _in_one_zone(launch: Launch, reservations: Candidates[Reservation]) -> Faults:
+    fleet, places = launch.fleet, launch.fleet.places
+    sure_zones = distinct_zones(places.sure)
+    zones = sure_zones if len(sure_zones) > 1 else distinct_zones(places)
+    if len(zones) > 1 and len(list(fleet.launches)) == 1:
+        yield violation(
+            fleet,
+            f"{fleet} targets {listed(reservations) or 'a capacity reservation'}, which lives in one zone, "
+            f"and {'uses' if len(sure_zones) > 1 else 'may use'} subnets in {listed(zones)}.",
+            effect="Launches in any other zone than the reservation's fail.",
+            fix="give it only the subnets in the reservation's zone",
+            certain=fleet.is_managed and len(sure_zones) > 1,
+        )

@@ -1,0 +1,1 @@
+"""The tags by which Kubernetes controllers find AWS resources."""

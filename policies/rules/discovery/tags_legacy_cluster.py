@@ -1,0 +1,31 @@
+"""A cluster's VPC or subnets lack its cluster tag, which only old controllers need.
+
+Why: Load Balancer Controller 2.1.1 and older finds subnets by `kubernetes.io/cluster/<name>`. Nothing current
+does, so the rule is off unless you turn it on.
+
+Example:
+    aws.ec2.Subnet("private", tags={"kubernetes.io/role/internal-elb": "1"}, ...)
+
+Fix: Upgrade the controller, or add the tag with the value `shared`.
+"""
+
+from ...graph import Candidates
+from ...model import Cluster, Subnet, Vpc
+from ...model.tags import CLUSTER_TAG
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("tags-legacy-cluster", Level.DISABLED, __doc__)
+
+
+@rule.check(Cluster)
+def tagged_network(cluster: Cluster) -> Faults:
+    key = CLUSTER_TAG + cluster.name
+    network: Candidates[Vpc | Subnet] = Candidates.union([cluster.vpc, cluster.subnets])
+    if untagged := network.where(lambda part: not part.tags.has(key)):
+        yield violation(
+            cluster,
+            f"{cluster} {untagged.uses}, with no tag {key}.",
+            effect="Load Balancer Controller 2.1.1 and older does not find the subnets.",
+            fix="add the tag with the value shared, or upgrade the controller",
+            certain=untagged.certain,
+        )

@@ -1,0 +1,37 @@
+"""An instance serves its tags as metadata, and has a tag key that metadata refuses.
+
+Why: With `instanceMetadataTags` enabled, a key with a slash or a space fails the launch, and every Kubernetes
+tag has a slash. EKS adds such keys to a managed group itself, and has both refused those groups and silently
+dropped the setting, so there the rule warns unless the template holds a bad key.
+
+Example:
+    aws.ec2.LaunchTemplate("nodes", metadata_options={"instance_metadata_tags": "enabled"})
+
+Fix: Set `instanceMetadataTags` to `disabled`, and read tags through the EC2 API.
+"""
+
+import re
+
+from ...graph import listed
+from ...model import Fleet, Launch
+from ..rule import Faults, Level, Rule, violation, warning
+
+rule = Rule("tags-metadata-keys", Level.MANDATORY, __doc__)
+
+_VALID_KEY = re.compile(r"(?!(\.|\.\.|_index)\Z)[0-9a-zA-Z\-_+=,.@:]{1,255}")
+_FIX = "set metadataOptions.instanceMetadataTags to disabled"
+
+
+@rule.check_launches(Fleet)
+def valid_keys(launch: Launch) -> Faults:
+    fleet = launch.fleet
+    if not launch.exposes_tags:
+        return
+    if refused := [key for key in launch.tags.known_keys() if not _VALID_KEY.fullmatch(key)]:
+        cause = f"{fleet} has instanceMetadataTags enabled, and its instances get the tag {listed(refused)}."
+        yield violation(fleet, cause, effect='Every launch fails with "is not a valid tag key".', fix=_FIX)
+    elif fleet.is_managed:
+        cause = f"{fleet} has instanceMetadataTags enabled, and EKS adds tags with a slash in their keys."
+        yield warning(fleet, cause, effect="EKS either fails the group or drops the setting.", fix=_FIX)
+    else:
+        launch.tags.require_complete()

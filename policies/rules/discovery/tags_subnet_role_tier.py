@@ -1,0 +1,54 @@
+"""A subnet with no route to an internet gateway is tagged for internet-facing load balancers.
+
+Why: The Load Balancer Controller trusts the tag and reads no routes, so the load balancer times out in that
+zone. A default route to a firewall, an appliance or a transit gateway passes.
+
+Example:
+    aws.ec2.Subnet("private", tags={"kubernetes.io/role/elb": "1"}, ...)
+
+Fix: Tag private subnets `kubernetes.io/role/internal-elb`, and keep `kubernetes.io/role/elb` for public ones.
+"""
+
+from ...graph import Candidates, Match
+from ...model import Cluster, Entity, RouteTable, Subnet, Via
+from ...model.tags import INTERNAL_ROLE, PUBLIC_ROLE
+from ...model.target import BEYOND_VIEW
+from ..rule import Fault, Faults, Level, Rule, violation
+
+rule = Rule("tags-subnet-role-tier", Level.MANDATORY, __doc__)
+
+
+def _is_unreachable(table: RouteTable) -> bool:
+    if table.routes.any(lambda route: route.goes_to(Via.INTERNET)):
+        return False
+    default = table.default_route(4)
+    return default is None or not default.goes_to(*BEYOND_VIEW)
+
+
+def _mistagged(subnet: Subnet) -> Match[RouteTable, bool] | None:
+    return subnet.route_table.certainly(_is_unreachable) if subnet.has_role(PUBLIC_ROLE) else None
+
+
+def _fault(at: Entity, cause: str, *, certain: bool = True) -> Fault:
+    effect = "An internet-facing load balancer that is placed there times out."
+    return violation(
+        at,
+        cause,
+        effect=effect,
+        fix=f"tag it {INTERNAL_ROLE} instead, or route it to an internet gateway",
+        certain=certain,
+    )
+
+
+@rule.check(Subnet)
+def public_role_is_public(subnet: Subnet) -> Faults:
+    if tables := _mistagged(subnet):
+        yield _fault(subnet, f"{subnet} has the tag {PUBLIC_ROLE}, and {tables} has no route to an internet gateway.")
+
+
+@rule.check(Cluster)
+def subnets_of_another_stack(cluster: Cluster) -> Faults:
+    # The cluster itself deploys and works, so this only warns.
+    theirs = Candidates(subnet for vpc in cluster.vpc.sure for subnet in vpc.known_subnets.sure if not subnet.is_own)
+    if found := theirs.where(_mistagged):
+        yield _fault(cluster, f"The VPC of {cluster} has {PUBLIC_ROLE} on private {found}.", certain=False)

@@ -1,0 +1,29 @@
+"""A role tag has a value that the Load Balancer Controller ignores.
+
+Why: It matches only `1` or the empty string, so `true` counts as no tag. `0` passes, as a deliberate opt-out.
+
+Example:
+    aws.ec2.Subnet("public", tags={"kubernetes.io/role/elb": "true"}, ...)
+
+Fix: Set the value to `1`.
+"""
+
+from ...model import Subnet
+from ...model.tags import INTERNAL_ROLE, PUBLIC_ROLE, ROLE_VALUES
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("tags-subnet-role-value", Level.ADVISORY, __doc__)
+
+
+def _accepted_value(subnet: Subnet, role: str) -> Faults:
+    if (value := subnet.tags.value(role)) not in (None, "0", *ROLE_VALUES):
+        yield violation(
+            subnet,
+            f'{subnet} has the tag {role} with the value "{value}".',
+            effect="The Load Balancer Controller treats the subnet as untagged.",
+            fix="set the value to 1",
+        )
+
+
+rule.check(Subnet)(lambda subnet: _accepted_value(subnet, PUBLIC_ROLE))
+rule.check(Subnet)(lambda subnet: _accepted_value(subnet, INTERNAL_ROLE))

@@ -1,0 +1,1 @@
+"""Everything else that keeps a node from joining."""

@@ -1,0 +1,60 @@
+"""A control plane is in one zone, in a zone that EKS does not serve, or in two VPCs.
+
+Why: EKS needs subnets in two regional zones of one VPC. It refuses Local Zones, Wavelength Zones and the zone
+ids `use1-az3`, `usw1-az2` and `cac1-az3`. Zone names map to ids per account, so a name is never barred.
+
+Example:
+    aws.eks.Cluster("shop", vpc_config={"subnet_ids": [public_a.id, private_a.id]}, ...)
+
+Fix: List subnets in at least two regional zones of one VPC.
+"""
+
+from ...graph import known, listed
+from ...model import Cluster, Subnet
+from ...model.zone import distinct_zones, require_one_zone
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("cluster-subnets", Level.MANDATORY, __doc__)
+
+_BARRED = ("use1-az3", "usw1-az2", "cac1-az3")
+_REFUSED = "EKS refuses the cluster."
+
+
+@rule.check(Cluster)
+def two_zones(cluster: Cluster) -> Faults:
+    subnets = cluster.subnets
+    if not subnets or cluster.is_on_outpost or len(zones := distinct_zones(subnets)) > 1:
+        return
+    require_one_zone(subnets)
+    where = f", in {zones[0]}" if zones else ""
+    yield violation(
+        cluster,
+        f"{cluster} has only {listed(subnets)}{where}.",
+        effect='EKS refuses it: "Subnets specified must be in at least two different AZs".',
+        fix="add a subnet in a second zone",
+        # In a VPC that is not in view, an unknown list can also hold literal ids, which leave no edge.
+        certain=subnets.doubt is None or not any(vpc.resource.is_stub for vpc in cluster.vpc),
+    )
+
+
+def _is_barred(subnet: Subnet) -> bool:
+    return subnet.zone.id in _BARRED or subnet.zone.is_edge
+
+
+@rule.check(Cluster)
+def served_zones(cluster: Cluster) -> Faults:
+    if not cluster.is_on_outpost and (barred := cluster.subnets.where(_is_barred)):
+        zone = barred.items[0].zone
+        cause = f"{cluster} {barred.uses}, and EKS has no control plane in {zone.id if zone.id in _BARRED else zone}."
+        yield violation(
+            cluster, cause, effect=_REFUSED, fix="leave it out of the cluster's subnetIds", certain=barred.certain
+        )
+
+
+@rule.check(Cluster)
+def one_vpc(cluster: Cluster) -> Faults:
+    homes = dict(known(cluster.subnets, lambda subnet: subnet.vpc.one()))
+    if len(vpcs := dict.fromkeys(homes.values())) > 1:
+        certain = len({homes[subnet] for subnet in cluster.subnets.sure if subnet in homes}) > 1
+        cause = f"{cluster} {'has' if certain else 'may have'} subnets in {listed(vpcs)}."
+        yield violation(cluster, cause, effect=_REFUSED, fix="list subnets of one VPC", certain=certain)

@@ -1,0 +1,55 @@
+"""A group has no subnets, or has subnets outside its cluster's VPC.
+
+Why: A filter that matches nothing gives an empty list, and the group fails. EKS refuses a managed group in
+another VPC, on an Outpost or in a Wavelength Zone. Self-managed nodes in another VPC only warn: they may work
+over peering.
+
+Example:
+    aws.eks.NodeGroup("gpu", subnet_ids=[s.id for s in subnets if s.availability_zone == zone], ...)
+
+Fix: Check the code that picks the subnets. A resource's properties are outputs, and never equal a string.
+"""
+
+from ...graph import listed, or_else
+from ...model import Fleet, ManagedGroup, NodePool, Subnet
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("node-subnets", Level.MANDATORY, __doc__)
+
+
+@rule.check(Fleet, local=True)
+def some_subnet(fleet: Fleet) -> Faults:
+    if fleet.has_no_subnets:
+        effect = "AWS refuses the group, and the update fails."
+        yield violation(
+            fleet, f"{fleet} has an empty list of subnets.", effect=effect, fix="check the code that picks them"
+        )
+
+
+@rule.check(NodePool)
+def in_cluster_vpc(pool: NodePool) -> Faults:
+    home = pool.cluster.then(lambda cluster: cluster.vpc)
+    if outside := pool.subnets.where(lambda subnet: subnet.vpc.excludes(home)):
+        yield violation(
+            pool,
+            f"{pool} {outside.uses} of {listed(outside.items[0].vpc, 'or')}, and its cluster is in "
+            f"{listed(home, 'or')}.",
+            effect="EKS refuses the group."
+            if pool.is_managed
+            else "The control plane may not be able to reach the nodes.",
+            fix="use subnets of the cluster's VPC",
+            certain=outside.certain and pool.is_managed,
+        )
+
+
+def _is_unsupported(subnet: Subnet) -> bool:
+    return subnet.is_on_outpost or or_else(lambda: subnet.zone.is_wavelength, False)
+
+
+@rule.check(ManagedGroup)
+def in_region(group: ManagedGroup) -> Faults:
+    if remote := group.subnets.where(_is_unsupported):
+        cause = f"{group} {remote.uses}, on an Outpost or in a Wavelength Zone."
+        yield violation(
+            group, cause, effect="EKS refuses the group.", fix="use self-managed nodes there", certain=remote.certain
+        )

@@ -1,0 +1,35 @@
+"""Node volumes are encrypted with a key that Auto Scaling may not use.
+
+Why: Auto Scaling launches instances as its service-linked role, which the default key policy leaves out. The
+instances are then terminated as they start. Keys outside the stack are not judged.
+
+Example:
+    key = aws.kms.Key("volumes")
+    aws.ec2.LaunchTemplate("nodes", block_device_mappings=[{"ebs": {"encrypted": "true", "kms_key_id": key.arn}}])
+
+Fix: Admit `AWSServiceRoleForAutoScaling` in the key's policy, or give it a `kms.Grant`.
+"""
+
+from ...graph import like
+from ...model import Fleet, Launch, ScalingGroup
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("node-volume-key", Level.ADVISORY, __doc__)
+
+_SERVICE_ROLE = "AWSServiceRoleForAutoScaling"
+
+
+@rule.check_launches(Fleet)
+def usable_key(launch: Launch) -> Faults:
+    fleet, template = launch.fleet, launch.template
+    if not fleet.is_group or template is None or not template.volume_keys:
+        return
+    arn = fleet.service_role if isinstance(fleet, ScalingGroup) else None
+    role = like(arn, arn.rpartition("/")[2]) if arn else _SERVICE_ROLE
+    if keys := template.volume_keys.certainly(lambda key: not key.admits(role)):
+        yield violation(
+            template,
+            f"{template} encrypts volumes with {keys}, and no policy or grant admits {role} to it.",
+            effect="Instances are terminated as they start.",
+            fix="admit the role in the key's policy, or add a kms.Grant for it",
+        )

@@ -1,0 +1,1 @@
+"""Routes, tables and the resources that manage them."""

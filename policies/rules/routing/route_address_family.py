@@ -1,0 +1,39 @@
+"""A route sends IPv6 to a target that carries only IPv4, or the reverse.
+
+Why: A NAT gateway takes no IPv6 destination outside `64:ff9b::/96`, an egress-only gateway takes no IPv4, a
+carrier gateway takes no IPv6, and an endpoint takes no prefix list. The route fails to create.
+
+Example:
+    aws.ec2.Route("ipv6", route_table_id=private.id, destination_ipv6_cidr_block="::/0", nat_gateway_id=nat.id)
+
+Fix: Send outbound IPv6 to an egress-only gateway, and outbound IPv4 to a NAT gateway.
+"""
+
+from ...model import Route, Via
+from ...model.cidr import NAT64
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("route-address-family", Level.MANDATORY, __doc__)
+
+_REFUSED = "The route is refused, and the update fails."
+
+
+@rule.check(Route, local=True)
+def family_fits_target(route: Route) -> Faults:
+    target = route.target
+    if route.is_to_prefix_list and target.field == Via.ENDPOINT.field:
+        fix = "remove the route, and attach the endpoint with a VpcEndpointRouteTableAssociation"
+        yield violation(route, f"{route} sends a prefix list to {target}.", effect=_REFUSED, fix=fix)
+    elif target.vias.isdisjoint((Via.NAT, Via.EGRESS_ONLY, Via.CARRIER)):
+        return
+    elif route.version == 4 and target.is_a(Via.EGRESS_ONLY):
+        cause = f"{route} sends IPv4 to {target}, which carries only IPv6."
+        yield violation(
+            route, cause, effect=_REFUSED, fix="send it to a NAT gateway", certain=not route.is_to_prefix_list
+        )
+    elif route.version == 6 and target.is_a(Via.CARRIER):
+        cause = f"{route} sends IPv6 to {target}, which carries only IPv4."
+        yield violation(route, cause, effect=_REFUSED, fix="remove the route", certain=not route.is_to_prefix_list)
+    elif route.version == 6 and target.is_a(Via.NAT) and not (route.cidr and NAT64.contains(route.cidr)):
+        cause = f"{route} sends IPv6 to {target}, which takes only {NAT64} of it."
+        yield violation(route, cause, effect=_REFUSED, fix="send it to an egress-only gateway, as egressOnlyGatewayId")

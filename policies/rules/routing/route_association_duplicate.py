@@ -1,0 +1,44 @@
+"""A subnet or a gateway is associated with two route tables.
+
+Why: It can have only one, so the second association fails with `Resource.AlreadyAssociated`. An awsx VPC
+already associates each of its subnets. The same pair given twice only warns.
+
+Example:
+    aws.ec2.RouteTableAssociation("nat", subnet_id=private.id, route_table_id=nat_table.id)
+    aws.ec2.RouteTableAssociation("transit", subnet_id=private.id, route_table_id=transit_table.id)
+
+Fix: Keep one association, and put all of the subnet's routes in that table.
+"""
+
+from ...graph import Candidates, or_else
+from ...model import Subnet, TableAssociation
+from ...model.gateway import AnyGateway
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("route-association-duplicate", Level.MANDATORY, __doc__)
+
+
+@rule.check(TableAssociation)
+def one_table(association: TableAssociation) -> Faults:
+    def standing_rival(member: Subnet | AnyGateway) -> TableAssociation | None:
+        standing = TableAssociation.standing(member.table_associations)
+        return None if standing is association else standing
+
+    def has_other_table(rival: TableAssociation) -> bool:
+        return or_else(lambda: association.table.excludes(rival.table), False)
+
+    members: Candidates[Subnet | AnyGateway] = association.subnet or association.gateway
+    if taken := members.certainly(standing_rival):
+        differs = all(map(has_other_table, taken.answers))
+        rival = taken.answers[0]
+        yield violation(
+            association,
+            f"{association} is for {taken}, and {rival} already gives {taken.items[0]} a table.",
+            effect="AWS refuses the second with Resource.AlreadyAssociated."
+            if differs
+            else "If both name one table they share an id, and deleting either undoes the other.",
+            fix="remove this one, and add the routes to the table that awsx made"
+            if rival.is_from_awsx
+            else "remove one of them",
+            certain=differs,
+        )

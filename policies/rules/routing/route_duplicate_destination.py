@@ -1,0 +1,43 @@
+"""A table has two routes for one destination.
+
+Why: The second fails with `RouteAlreadyExists`. Twins with the same target only warn: the provider has
+refused them since March 2024, but older stacks run with them.
+
+Example:
+    aws.ec2.Route("app", route_table_id=table.id, destination_cidr_block="0.0.0.0/0", nat_gateway_id=nat.id)
+    aws.ec2.Route("db", route_table_id=table.id, destination_cidr_block="0.0.0.0/0", transit_gateway_id=tgw.id)
+
+Fix: Remove one of the routes, or give each tier a table of its own.
+"""
+
+from ...graph import or_else
+from ...model import Route, RouteTable
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("route-duplicate-destination", Level.MANDATORY, __doc__)
+
+
+@rule.check(Route)
+def unique_destination(route: Route) -> Faults:
+    destination = route.destination
+
+    def earlier_twin(table: RouteTable) -> Route | None:
+        first = route.stack.senior(table.by_destination.get(destination, [route]))
+        is_merged = first is not route and first.is_inline and route.is_inline and route.target.is_same_as(first.target)
+        return None if first is route or is_merged else first
+
+    if clash := route.table.certainly(earlier_twin):
+        differs = all(_differ(route, twin) for twin in clash.answers)
+        yield violation(
+            route,
+            f"{route} repeats the destination of {clash.answers[0]}, in {clash}.",
+            effect="AWS refuses the second with RouteAlreadyExists."
+            if differs
+            else "Today's provider refuses the second, even with the same target.",
+            fix="remove one of them, or move it to another table",
+            certain=differs,
+        )
+
+
+def _differ(route: Route, twin: Route) -> bool:
+    return or_else(lambda: not route.target.is_same_as(twin.target), False)

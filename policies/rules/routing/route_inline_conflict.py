@@ -1,0 +1,44 @@
+"""A table has inline `routes` and is also named by a `Route` resource.
+
+Why: Inline routes, even an empty list, make the provider delete every other route. The first update works.
+Once a refresh or any change to the table reads the extra route, the next update deletes it.
+
+Example:
+    table = aws.ec2.RouteTable("private", vpc_id=vpc.id, routes=[])
+    aws.ec2.Route("out", route_table_id=table.id, destination_cidr_block="0.0.0.0/0", nat_gateway_id=nat.id)
+
+Fix: Use one form for the whole table: leave `routes` out, or move the route into it. `ignoreChanges` on
+`routes` also works.
+"""
+
+from ...graph import listed
+from ...model import Route, RouteTable
+from ..rule import Faults, Level, Rule, violation, warning
+
+rule = Rule("route-inline-conflict", Level.MANDATORY, __doc__)
+
+_EFFECT = "A later update of the table will delete the separate route."
+_FIX = "leave routes off the table and use Route resources for all of them, or move this one inline"
+
+
+@rule.check(Route)
+def separate_route(route: Route) -> Faults:
+    if tables := route.separate_table.certainly(lambda table: table.manages_routes):
+        yield violation(route, f"{route} is added to {tables}, where routes is set inline.", effect=_EFFECT, fix=_FIX)
+        return
+    for table in route.separate_table.sure:
+        if table.is_adopted and not table.exists and not route.depends_on(table):
+            yield warning(
+                route,
+                f"{route} does not wait for {table}, which adopts the same table.",
+                effect="Adopting a default table deletes its routes, so this one may be lost.",
+                fix="pass the DefaultRouteTable's id as routeTableId",
+            )
+
+
+@rule.check(RouteTable)
+def routes_from_other_stacks(table: RouteTable) -> Faults:
+    if (routes := [route for route in table.separate_routes.sure if not route.is_own]) and table.manages_routes:
+        yield violation(
+            table, f"{table} sets routes inline, and is also given {listed(routes)}.", effect=_EFFECT, fix=_FIX
+        )

@@ -1,0 +1,50 @@
+"""User data is not base64 where it must be, or is too large.
+
+Why: A launch template's `userData`, and any `userDataBase64`, take base64 only. The limit is 16,384 bytes after
+base64 decoding. Data that is encoded twice only warns: recent images remove one extra layer.
+
+Example:
+    aws.ec2.LaunchTemplate("nodes", user_data=script)
+
+Fix: Encode it once, as in `base64.b64encode(script.encode()).decode()`. Fetch long scripts at boot.
+"""
+
+from ...model import LaunchConfiguration, Settings
+from ...model.userdata import SIZE_LIMIT
+from ..rule import Faults, Level, Rule, violation, warning
+
+rule = Rule("userdata-encoding", Level.MANDATORY, __doc__)
+
+_REFUSED = "AWS refuses it, and the update fails."
+
+
+@rule.check(Settings, local=True)
+def encoded_once(settings: Settings) -> Faults:
+    data = settings.user_data
+    if data is None:
+        return
+    subject = f"{data.key} of {settings}"
+    is_capped_as_given = isinstance(settings, LaunchConfiguration) and data.key == "userData"
+    size = data.given_size if is_capped_as_given else data.size
+    if data.lacks_only_padding:
+        yield warning(
+            settings,
+            f"{subject} is base64 with no padding.",
+            effect="AWS may refuse it.",
+            fix="keep the trailing = signs",
+        )
+    elif data.is_wrongly_plain:
+        yield violation(settings, f"{subject} is not base64.", effect=_REFUSED, fix="encode it as base64")
+    elif size > SIZE_LIMIT:
+        cause = f"{subject} is {'' if data.is_secret else f'{size:,} bytes, '}over the limit of {SIZE_LIMIT:,} bytes."
+        yield violation(settings, cause, effect=_REFUSED, fix="shorten it, or have it download the long parts at boot")
+    elif data.is_doubly_encoded:
+        effect = "Older images ignore it, and EKS cannot merge it with its own."
+        yield warning(settings, f"{subject} is base64-encoded twice.", effect=effect, fix="encode it once")
+
+
+@rule.check(Settings, local=True)
+def one_property(settings: Settings) -> Faults:
+    if len(settings.user_data_keys) > 1:
+        cause = f"{settings} sets both userData and userDataBase64."
+        yield violation(settings, cause, effect="The provider refuses the two together.", fix="keep one of them")

@@ -1,0 +1,104 @@
+"""User data is in a format that the image, or EKS, does not take.
+
+Why: EKS merges its own bootstrap into a managed group's user data when the template has no `imageId`, and for
+Amazon Linux it takes only MIME multipart. Bottlerocket takes TOML, and Windows a `<powershell>` block. An
+`ami-` id does not show its family, so only the data's own structure is judged there.
+
+Example:
+    template = aws.ec2.LaunchTemplate("nodes", user_data=encode("#!/bin/bash\\nyum install -y htop"))
+    aws.eks.NodeGroup("nodes", launch_template={"id": template.id, "version": ...}, ...)
+
+Fix: Wrap the script in a MIME multipart document, or use the format of the group's `amiType`.
+"""
+
+from ...graph import listed
+from ...model import Family, Launch, NodePool
+from ...model.image import AMAZON_LINUX
+from ...model.userdata import Flaw, Format
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("userdata-format", Level.MANDATORY, __doc__)
+
+_NEVER_JOINS = "The nodes start, but never join the cluster."
+_USE_MIME = "wrap it in a MIME multipart document, with a text/x-shellscript part for a script"
+_LINUX_FORMATS = (Format.MIME, Format.SCRIPT, Format.CLOUD_CONFIG, Format.BOOTHOOK, Format.NODE_CONFIG)
+_FIXES = {
+    Flaw.LATE_HEADERS: "start the very first line with the headers, unindented",
+    Flaw.NO_PARTS: "start each part with two hyphens and the boundary, unindented",
+    Flaw.NO_BLANK_LINE: "leave a blank line between each part's headers and its content",
+}
+
+
+@rule.check_launches(NodePool)
+def fits_image(launch: Launch) -> Faults:
+    holder = launch.user_data_holder
+    if holder is None or (data := holder.user_data) is None or (data.is_wrongly_plain and not data.lacks_only_padding):
+        return
+    document, subject = launch.bootstrap.document, f"The user data of {holder}"
+    if document.format is Format.EMPTY:
+        return
+    if (
+        launch.is_merged_by_eks
+        and launch.family in AMAZON_LINUX
+        and (data.is_gzipped or document.format is not Format.MIME)
+    ):
+        yield violation(
+            holder,
+            f"{subject} is {'gzipped' if data.is_gzipped else document.format.value}, and EKS has to "
+            "merge it with its own.",
+            effect='EKS fails the group with "User data was not in the MIME multipart format".',
+            fix="do not compress it" if data.is_gzipped and document.format is Format.MIME else _USE_MIME,
+            certain=data.is_gzipped or document.format is not Format.NODE_CONFIG,
+        )
+    elif wanted := _other_format_wanted(launch):
+        cause = (
+            f"{subject} is {_described(launch)}, and the image is "
+            f"{launch.family.value if launch.family else 'Bottlerocket'}."
+        )
+        yield violation(holder, cause, effect=_NEVER_JOINS, fix=f"write it as {wanted}")
+    elif document.flaw:
+        # cloud-init copes with a missing blank line before a script. nodeadm does not.
+        certain = document.flaw is not Flaw.NO_BLANK_LINE or launch.runs_nodeadm
+        effect = "It cannot be parsed, so its parts are lost and the nodes may never join."
+        yield violation(
+            holder, f"{subject} {document.flaw.value}.", effect=effect, fix=_FIXES[document.flaw], certain=certain
+        )
+    elif launch.bootstrap.has_invalid_node_config:
+        cause = f"{subject} has a NodeConfig that is not valid YAML."
+        yield violation(holder, cause, effect=_NEVER_JOINS, fix="correct its syntax and indents", certain=False)
+    elif (
+        launch.has_own_image
+        and document.format is Format.TOML
+        and (lacking := launch.bootstrap.lacks_bottlerocket_settings())
+    ):
+        yield violation(
+            holder,
+            f"{subject} lacks {listed(lacking)} in settings.kubernetes.",
+            effect=_NEVER_JOINS,
+            fix="add what it lacks",
+        )
+
+
+def _described(launch: Launch) -> str:
+    found = launch.bootstrap.document.format
+    return "not valid TOML" if found is Format.TOML and launch.bootstrap.toml is None else found.value
+
+
+def _other_format_wanted(launch: Launch) -> str | None:
+    bootstrap, family = launch.bootstrap, launch.family
+    found = bootstrap.document.format
+    if family is Family.BOTTLEROCKET or (family is None and found is Format.TOML):
+        return "TOML" if bootstrap.toml is None else None
+    if family is Family.WINDOWS:
+        is_foreign = found in (*_LINUX_FORMATS, Format.TOML) or launch.is_merged_by_eks or bootstrap.runs_windows_script
+        return "a <powershell> block" if found is not Format.POWERSHELL and is_foreign else None
+    if family in AMAZON_LINUX and found in (Format.TOML, Format.POWERSHELL):
+        return "a NodeConfig" if family is Family.AL2023 else "a script that runs /etc/eks/bootstrap.sh"
+    if (
+        family is Family.AL2
+        and launch.has_own_image
+        and bootstrap.has_node_config
+        and not bootstrap.mentions("bootstrap.sh")
+    ):
+        return None if bootstrap.runs_nodeadm else "a script that runs /etc/eks/bootstrap.sh"
+    return None

@@ -1,0 +1,61 @@
+"""User data holds a script that cloud-init will not run.
+
+Why: cloud-init ignores text that does not start with `#!` or another marker, and a byte order mark hides the
+marker. On AL2023 it also fails a script with white space before `#!`, or a script part with no `#!` at all.
+
+Example:
+    aws.ec2.LaunchTemplate("nodes", user_data=encode("/etc/eks/bootstrap.sh shop"))
+
+Fix: Make `#!/bin/bash` the very first bytes of the script.
+"""
+
+from ...model import Family, Launch, NodePool
+from ...model.image import AMAZON_LINUX
+from ...model.userdata import Format
+from ..rule import Faults, Level, Rule, violation
+
+rule = Rule("userdata-shebang", Level.MANDATORY, __doc__)
+
+_FIX = "make #!/bin/bash the very first line"
+
+
+@rule.check_launches(NodePool)
+def marked_script(launch: Launch) -> Faults:
+    bootstrap, holder = launch.bootstrap, launch.holder
+    # Where EKS merges the data, or the image is not Linux, the fault is userdata-format's.
+    if (
+        bootstrap.document.format is not Format.UNMARKED
+        or launch.is_merged_by_eks
+        or launch.family not in (None, *AMAZON_LINUX)
+    ):
+        return
+    certain = bool(bootstrap.calls) or launch.family is not None or bootstrap.document.text.startswith("\ufeff#!")
+    if certain or bootstrap.looks_like_script:
+        has_bom = bootstrap.starts_with_bom
+        yield violation(
+            holder,
+            f"The user data of {holder} {'starts with a byte order mark' if has_bom else 'has no #! line'}.",
+            effect="cloud-init ignores it"
+            + (", so bootstrap.sh never runs and the nodes never join." if bootstrap.calls else "."),
+            fix="save the file as UTF-8 without a byte order mark" if has_bom else _FIX,
+            certain=certain,
+        )
+
+
+@rule.check_launches(NodePool)
+def executable_script(launch: Launch) -> Faults:
+    document, holder = launch.bootstrap.document, launch.holder
+    scripts = [part for part in document.of_format(Format.SCRIPT) if part.text.strip() and not part.lacks_blank_line]
+    broken = next((part for part in scripts if part.starts_with_space or not part.has_shebang), None)
+    if broken is None or document.flaw or launch.family not in (None, Family.AL2023):
+        return
+    if document.format is Format.MIME or not launch.is_merged_by_eks:
+        fault = "white space before its #! line" if broken.has_shebang else "no #! line"
+        yield violation(
+            holder,
+            f"The user data of {holder} has a script with {fault}.",
+            effect=f"On {'this' if launch.runs_nodeadm else 'an AL2023 or Ubuntu'} image it fails with "
+            '"Exec format error", and never runs.',
+            fix=f"{_FIX} of the script",
+            certain=launch.runs_nodeadm,
+        )
