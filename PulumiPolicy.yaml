@@ -1,0 +1,6 @@
+runtime:
+  name: python
+  options:
+    virtualenv: venv
+version: 0.1.0
+description: Stops broken AWS networks and EKS clusters at preview.

@@ -1,0 +1,3 @@
+from policies import serve
+
+serve()

@@ -1,0 +1,169 @@
+"""Answers the engine. It sends each resource's inputs first, and then the whole stack's outputs and edges."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from google.protobuf.struct_pb2 import Value
+
+from .. import about
+from ..audit import Finding, Result, Site, audit, audit_alone, local_types, printable
+from ..audit.ledger import Ledger
+from ..config import INTERNAL_ERROR, Catalog, Config, Setting
+from ..graph import HIDDEN, Provider, Resource
+from ..inputs import InputError
+from ..model import Stack
+from ..rules import Level
+from ..sources import Places
+from .declaration import as_policy, severity_of
+from .sdk import Method, messages, stock_servicer
+from .wire import Properties, ResourceMessage, StackMessage, plain
+
+REPORT_VARIABLE = "EKSGUARD_REPORT"
+_DESCRIPTION = "Stops broken AWS networks and EKS clusters at preview."
+_LEVELS = {level: messages.EnforcementLevel.Value(level.name) for level in Level}
+_NO_INPUTS = HIDDEN.doubt("a resource that the engine sent no inputs for")
+
+
+class Analyzer:
+    """Calls come one at a time, so nothing here needs a lock."""
+
+    def __init__(self, name: str, catalog: Catalog) -> None:
+        self._name, self._version, self._catalog = name, about.version(), catalog
+        self._resources: dict[str, Resource] = {}
+        self._providers: dict[bytes, Provider] = {}
+        self._reported: set[tuple[object, ...]] = set()
+        self._apply(Config(catalog))
+
+    def methods(self) -> dict[str, Method]:
+        stock = stock_servicer(self._name, self._version, [as_policy(rule) for rule in self._catalog], _DESCRIPTION)
+        return {
+            "GetAnalyzerInfo": lambda request: stock.GetAnalyzerInfo(None, None).SerializeToString(),
+            "GetPluginInfo": lambda request: stock.GetPluginInfo(None, None).SerializeToString(),
+            "ConfigureStack": lambda request: b"",
+            "Configure": self.configure,
+            "Remediate": self.remediate,
+            "Analyze": self.analyze,
+            "AnalyzeStack": self.analyze_stack,
+        }
+
+    def _apply(self, config: Config) -> None:
+        self._config, self._local = config, local_types(config)
+        self._remediating = [
+            rule for rule in config.active if rule.remediation and config.level(rule) is Level.REMEDIATE
+        ]
+
+    def configure(self, request: bytes) -> bytes:
+        """Never fails, since that would also stop `pulumi destroy`. Mistakes become findings."""
+        levels = {number: level for level, number in _LEVELS.items()}
+        given: dict[str, Any] = dict(messages.ConfigureAnalyzerRequest.FromString(request).policyConfig)
+        properties: dict[str, Any] = {
+            name: plain(Value(struct_value=it.properties)) or {} for name, it in given.items()
+        }
+        self._apply(
+            Config(
+                self._catalog,
+                {name: Setting(levels[it.enforcementLevel], properties[name]) for name, it in given.items()},
+            )
+        )
+        return b""
+
+    def remediate(self, request: bytes) -> bytes:
+        if not self._remediating:
+            return b""
+        from .remediation import moved, moves_for
+
+        message = ResourceMessage.FromString(request)
+        response = messages.RemediateResponse()
+        for rule in self._remediating:
+            resource = self._resource(message, Properties(message))
+            if (moves := moves_for(rule, resource)) and not Ledger(self._config, resource.stack_name).excuse(
+                rule, resource
+            ):
+                properties = moved(message.properties, moves)
+                message.properties = properties.SerializeToString()
+                response.remediations.add(
+                    policyName=rule.name,
+                    policyPackName=self._name,
+                    policyPackVersion=self._version,
+                    description=rule.documentation.summary,
+                    properties=properties,
+                )
+        return response.SerializeToString()
+
+    def analyze(self, request: bytes) -> bytes:
+        message = ResourceMessage.FromString(request)
+        resource = self._resources[message.urn] = self._resource(message, Properties(message))
+        checks = self._local.get(resource.type)
+        findings = audit_alone(resource, checks, self._config) if checks else None
+        if not findings:
+            return b""
+        self._reported.update(finding.key for finding in findings)
+        return self._diagnostics(findings)
+
+    def analyze_stack(self, request: bytes) -> bytes:
+        entries = StackMessage.FromString(request).resources
+        for message in entries:
+            resource = self._resources.get(message.urn) or self._resources.setdefault(
+                message.urn, self._resource(message, None)
+            )
+            outputs = Properties(message)
+            resource.receive_outputs(outputs)
+            resource.parent, resource.dependencies, resource.edges_of = (
+                message.parent,
+                message.dependencies,
+                outputs.edges,
+            )
+        # Under --target, what is not created yet is analysed but left out here. The stack is still meant to have it.
+        resources = list(self._resources.values()) if entries else []
+        [result] = audit({"": resources}, self._config, Places.of_engine, finish=self._write_report).values()
+        return self._diagnostics(finding for finding in result.findings if finding.key not in self._reported)
+
+    def _resource(self, message: Any, inputs: Properties | None) -> Resource:
+        resource = Resource(message.urn, message.type, message.name, inputs or _NO_INPUTS)
+        options = message.options
+        resource.ignored, resource.is_protected = options.ignoreChanges, options.protect
+        if provider := message.provider:
+            resource.provider = self._providers.get(provider) or self._providers.setdefault(
+                provider, _provider(provider)
+            )
+        return resource
+
+    def _diagnostics(self, findings: Iterable[Finding]) -> bytes:
+        response = messages.AnalyzeResponse()
+        for finding in findings:
+            rule = self._catalog[finding.rule]
+            response.diagnostics.add(
+                policyName=rule.name,
+                policyPackName=self._name,
+                policyPackVersion=self._version,
+                description=rule.documentation.summary,
+                message=finding.message,
+                urn=finding.site.urn,
+                enforcementLevel=_LEVELS[finding.level],
+                severity=messages.PolicySeverity.Value(f"POLICY_SEVERITY_{severity_of(rule).name}"),
+            )
+        return response.SerializeToString()
+
+    def _write_report(self, model: Stack, result: Result) -> Result:
+        if not (name := os.environ.get(REPORT_VARIABLE)):
+            return result
+        from ..report import write_report
+
+        try:
+            write_report(Places.of_engine().working / os.path.expanduser(name), model, result, self._catalog)
+        except InputError as error:
+            root = Site("", "", "", "")
+            cause = printable(f"{REPORT_VARIABLE} is {name}, but {error}.")
+            failure = Finding(
+                root, INTERNAL_ERROR.name, Level.ADVISORY, cause, "No report was written.", "correct the path."
+            )
+            return result._replace(findings=[*result.findings, failure])
+        return result
+
+
+def _provider(data: bytes) -> Provider:
+    message = ResourceMessage.FromString(data)
+    return Provider(message.urn, Resource(message.urn, message.type, message.name, Properties(message)).inputs)

@@ -1,0 +1,5 @@
+"""The `eksguard` command."""
+
+from .commands import main
+
+__all__ = ["main"]

@@ -1,0 +1,127 @@
+"""The describe calls: first the ids that the stack names, then what surrounds them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from botocore.exceptions import ClientError
+
+from ...graph import Kind
+from ...model import kinds
+
+Item = dict[str, Any]
+
+_BATCH = 100
+# For each listing: the operation, the key of its results, the key of each one's id, and the filters by id and by VPC.
+_LISTINGS = {
+    "subnet": ("describe_subnets", "Subnets", "SubnetId", "subnet-id", None),
+    "vpc": ("describe_vpcs", "Vpcs", "VpcId", "vpc-id", None),
+    "table": ("describe_route_tables", "RouteTables", "RouteTableId", "route-table-id", "vpc-id"),
+    "nat": ("describe_nat_gateways", "NatGateways", "NatGatewayId", "nat-gateway-id", "vpc-id"),
+    "igw": (
+        "describe_internet_gateways",
+        "InternetGateways",
+        "InternetGatewayId",
+        "internet-gateway-id",
+        "attachment.vpc-id",
+    ),
+    "endpoint": ("describe_vpc_endpoints", "VpcEndpoints", "VpcEndpointId", None, "vpc-id"),
+    "acl": ("describe_network_acls", "NetworkAcls", "NetworkAclId", None, "vpc-id"),
+    "group": ("describe_security_groups", "SecurityGroups", "GroupId", "group-id", None),
+    "dhcp": ("describe_dhcp_options", "DhcpOptions", "DhcpOptionsId", "dhcp-options-id", None),
+}
+NAMED: Mapping[Kind, str] = {
+    kinds.SUBNET: "subnet",
+    kinds.VPC: "vpc",
+    kinds.ROUTE_TABLE: "table",
+    kinds.NAT_GATEWAY: "nat",
+    kinds.INTERNET_GATEWAY: "igw",
+    kinds.SECURITY_GROUP: "group",
+    kinds.RESERVATION: "reservation",
+    kinds.CLUSTER: "cluster",
+}
+
+
+def _batches(keys: list[str]) -> Iterator[list[str]]:
+    return (keys[start : start + _BATCH] for start in range(0, len(keys), _BATCH))
+
+
+class Survey:
+    def __init__(self, ec2: Any, eks: Any, is_in_view: Callable[[str], bool]) -> None:
+        self._ec2, self._eks, self._is_in_view = ec2, eks, is_in_view
+        self._asked: set[tuple[str, str]] = set()
+        self.found: dict[str, dict[str, Item]] = defaultdict(dict)
+
+    def run(self, wanted: Mapping[str, Iterable[str]]) -> None:
+        wanted = defaultdict(tuple, wanted)
+        self._reservations(sorted(wanted["reservation"]))
+        for name in sorted(wanted["cluster"]):
+            self._cluster(name)
+        networks = [cluster.get("resourcesVpcConfig", {}) for cluster in self.found["cluster"].values()]
+        self._by_id("subnet", [*wanted["subnet"], *(key for it in networks for key in it.get("subnetIds", ()))])
+        for listing in ("table", "nat", "igw"):
+            self._by_id(listing, wanted[listing])
+        inside = [item for listing in ("subnet", "table", "nat") for item in self.found[listing].values()]
+        vpcs = sorted({*wanted["vpc"], *(item["VpcId"] for item in inside if "VpcId" in item)})
+        self._vpcs(vpcs)
+        for listing, (*_, by_vpc) in _LISTINGS.items():
+            if by_vpc:
+                self._list(listing, by_vpc, [vpc for vpc in vpcs if vpc in self.found["vpc"] or self._is_in_view(vpc)])
+        endpoints, gateways = self.found["endpoint"].values(), self.found["nat"].values()
+        self._by_id(
+            "subnet",
+            [*(it.get("SubnetId") for it in gateways), *(key for it in endpoints for key in it.get("SubnetIds", ()))],
+        )
+        groups = [*wanted["group"], *(group["GroupId"] for it in endpoints for group in it.get("Groups", ()))]
+        self._by_id("group", [*groups, *(key for it in networks for key in it.get("securityGroupIds", ()))])
+
+    def _by_id(self, listing: str, keys: Iterable[str | None]) -> None:
+        """A filter, unlike a list of ids, is no error where an id does not exist."""
+        new = sorted({key for key in keys if key and (listing, key) not in self._asked and not self._is_in_view(key)})
+        self._asked.update((listing, key) for key in new)
+        self._list(listing, _LISTINGS[listing][3] or "", new)
+
+    def _list(self, listing: str, filter_name: str, values: list[str]) -> None:
+        operation, results, id_key, *_ = _LISTINGS[listing]
+        filters = "Filter" if listing == "nat" else "Filters"
+        for batch in _batches(values):
+            for page in self._ec2.get_paginator(operation).paginate(
+                **{filters: [{"Name": filter_name, "Values": batch}]}
+            ):
+                self.found[listing].update((item[id_key], item) for item in page.get(results, ()))
+
+    def _vpcs(self, keys: list[str]) -> None:
+        self._by_id("vpc", keys)
+        for key, vpc in self.found["vpc"].items():
+            for attribute in ("EnableDnsSupport", "EnableDnsHostnames"):
+                answer = self._ec2.describe_vpc_attribute(VpcId=key, Attribute=attribute[0].lower() + attribute[1:])
+                vpc[attribute] = answer[attribute]["Value"]
+        options = (vpc.get("DhcpOptionsId") for vpc in self.found["vpc"].values())
+        self._by_id("dhcp", [key for key in options if key != "default"])
+
+    def _reservations(self, keys: list[str]) -> None:
+        """This call has no filter by id, and one id that does not exist fails it, so failed batches are halved."""
+        todo = list(_batches(keys))
+        while todo:
+            batch = todo.pop()
+            try:
+                for page in self._ec2.get_paginator("describe_capacity_reservations").paginate(
+                    CapacityReservationIds=batch
+                ):
+                    self.found["reservation"].update(
+                        (it["CapacityReservationId"], it) for it in page.get("CapacityReservations", ())
+                    )
+            except ClientError as error:
+                if not error.response["Error"].get("Code", "").startswith("InvalidCapacityReservationId"):
+                    raise
+                if len(batch) > 1:
+                    todo += batch[: len(batch) // 2], batch[len(batch) // 2 :]
+
+    def _cluster(self, name: str) -> None:
+        try:
+            self.found["cluster"][name] = self._eks.describe_cluster(name=name)["cluster"]
+        except ClientError as error:
+            if error.response["Error"].get("Code") != "ResourceNotFoundException":
+                raise

@@ -1,0 +1,28 @@
+"""Resources that no program holds: read from AWS, or declared in the configuration."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..config.catalog import RESERVATION_FIELDS
+from ..graph import Resource, reveal
+from ..graph.values import Unknown
+from ..model import tokens
+
+_UNDECLARED = Unknown("is not declared", "add it to capacityReservations in external-resources")
+
+
+def observed(origin: str, type_token: str, key: str, inputs: Mapping[str, Any], **outputs: Any) -> Resource:
+    resource = Resource(
+        f"{origin}::{type_token}::" + reveal(key), type_token, key, inputs.get, {"id": key, **outputs}.get
+    )
+    resource.origin, resource.is_observed = origin, True
+    return resource
+
+
+def declared_reservations(declared: Mapping[str, Mapping[str, Any]]) -> list[Resource]:
+    undeclared = dict.fromkeys(RESERVATION_FIELDS, _UNDECLARED)
+    return [
+        observed("configuration", tokens.RESERVATION, key, {**undeclared, **fields}) for key, fields in declared.items()
+    ]
