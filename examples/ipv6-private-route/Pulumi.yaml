@@ -1,0 +1,2 @@
+name: ipv6-private-route
+runtime: python

@@ -1,0 +1,2 @@
+name: nodes-never-join
+runtime: python

@@ -1,0 +1,2 @@
+name: reservation-zone
+runtime: python

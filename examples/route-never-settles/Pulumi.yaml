@@ -1,0 +1,2 @@
+name: route-never-settles
+runtime: python

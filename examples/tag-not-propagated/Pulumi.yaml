@@ -1,0 +1,2 @@
+name: tag-not-propagated
+runtime: python
