@@ -40,7 +40,7 @@ class Requests(NamedTuple):
 def _sent(value: Any) -> Any:
     if isinstance(value, dict) and "plaintext" in value:
         return {key: item for key, item in value.items() if key != "plaintext"} | {
-            "value": json.loads(value["plaintext"])
+            "value": _sent(json.loads(value["plaintext"]))
         }
     if isinstance(value, dict):
         return {key: _sent(item) for key, item in value.items() if not key.startswith("__")}
@@ -67,7 +67,10 @@ def requests_for(states: list[State]) -> Requests:
             **common,
             parent=state.get("parent"),
             dependencies=state.get("dependencies"),
-            propertyDependencies={key: {"urns": urns} for key, urns in state.get("propertyDependencies", {}).items()},
+            propertyDependencies={
+                key: messages.AnalyzerPropertyDependencies(urns=urns)
+                for key, urns in state.get("propertyDependencies", {}).items()
+            },
         )
     return Requests(each, stack.SerializeToString())
 
@@ -81,7 +84,8 @@ def configure(call: Call, config: Mapping[str, Any]) -> None:
         given = config.get(name, {})
         properties = dict(given) if isinstance(given, dict) else {"enforcementLevel": given}
         level = properties.pop("enforcementLevel", config.get("all"))
-        resolved[name] = {"enforcementLevel": _LEVELS[level] if level else defaults.get(name), "properties": properties}
+        setting: State = {"enforcementLevel": _LEVELS[level] if level else defaults.get(name), "properties": properties}
+        resolved[name] = messages.PolicyConfig(**setting)
     call("Configure", messages.ConfigureAnalyzerRequest(policyConfig=resolved).SerializeToString())
 
 
@@ -119,7 +123,7 @@ def started(pack: Path, python: str = sys.executable) -> Iterator[tuple[Call, in
         try:
             port = int(process.stdout.readline() if process.stdout else b"")
             with grpc.insecure_channel(f"127.0.0.1:{port}", [("grpc.max_receive_message_length", -1)]) as channel:
-                method = cache(lambda name: channel.unary_unary(f"/pulumirpc.Analyzer/{name}"))
+                method: Any = cache(lambda name: channel.unary_unary(f"/pulumirpc.Analyzer/{name}"))
                 yield lambda name, request: method(name)(request), process.pid
         finally:
             process.kill()

@@ -29,6 +29,7 @@ class Pulumi:
             "PULUMI_SKIP_UPDATE_CHECK": "true",
             "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION": "true",
             "AWS_EC2_METADATA_DISABLED": "true",
+            "AWS_ENDPOINT_URL": "http://127.0.0.1:9",
             "AWS_CONFIG_FILE": os.devnull,
             "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
         }
@@ -46,12 +47,12 @@ class Pulumi:
             raise RuntimeError(f"pulumi {arguments[0]} failed:\n{done.stdout}{done.stderr}")
         return done.stdout
 
-    def example(self, name: str) -> Path:
+    def example(self, name: str, *options: str) -> Path:
         """A copy of an example, with a new stack `dev`."""
         examples = self.folder / "examples"
         if not examples.exists():
             shutil.copytree(ROOT / "examples", examples, ignore=shutil.ignore_patterns("__pycache__"))
-        self.must(examples / name, "stack", "init", "dev")
+        self.must(examples / name, "stack", "init", "dev", *options)
         return examples / name
 
     def program(self, name: str, source: str) -> Path:

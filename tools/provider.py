@@ -33,7 +33,8 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):  # type: ignore[misc
     DiffConfig = Diff
 
     def Create(self, request: Any, context: Any) -> Any:
-        inputs = MessageToDict(request.properties)
+        # The Python SDK cannot read an empty asset back, so none is echoed.
+        inputs = {key: value for key, value in MessageToDict(request.properties).items() if key != "source"}
         outputs: Any = fake_aws.planned(inputs) if request.preview else fake_aws.created(request.urn, inputs)
         return provider_pb2.CreateResponse(id=outputs["id"], properties=outputs)
 

@@ -33,6 +33,7 @@ class Analyzer:
     def __init__(self, name: str, catalog: Catalog) -> None:
         self._name, self._version, self._catalog = name, about.version(), catalog
         self._resources: dict[str, Resource] = {}
+        self._empty: set[Resource] = set()
         self._providers: dict[bytes, Provider] = {}
         self._reported: set[tuple[object, ...]] = set()
         self._apply(Config(catalog))
@@ -95,9 +96,9 @@ class Analyzer:
 
     def analyze(self, request: bytes) -> bytes:
         message = ResourceMessage.FromString(request)
-        resource = self._resources[message.urn] = self._resource(message, Properties(message))
+        resource = self._remember(message, Properties(message))
         checks = self._local.get(resource.type)
-        findings = audit_alone(resource, checks, self._config) if checks else None
+        findings = audit_alone(resource, checks, self._config) if checks and message.properties else None
         if not findings:
             return b""
         self._reported.update(finding.key for finding in findings)
@@ -106,20 +107,24 @@ class Analyzer:
     def analyze_stack(self, request: bytes) -> bytes:
         entries = StackMessage.FromString(request).resources
         for message in entries:
-            resource = self._resources.get(message.urn) or self._resources.setdefault(
-                message.urn, self._resource(message, None)
-            )
+            resource = self._resources.get(message.urn) or self._remember(message, None)
             outputs = Properties(message)
             resource.receive_outputs(outputs)
-            resource.parent, resource.dependencies, resource.edges_of = (
-                message.parent,
-                message.dependencies,
-                outputs.edges,
-            )
-        # Under --target, what is not created yet is analysed but left out here. The stack is still meant to have it.
+            resource.parent, resource.dependencies = message.parent, message.dependencies
+            resource.edges_of = outputs.edges
+            if message.properties:
+                self._empty.discard(resource)
+        for resource in self._empty:
+            resource.note_nothing_was_sent()
         resources = list(self._resources.values()) if entries else []
         [result] = audit({"": resources}, self._config, Places.of_engine, finish=self._write_report).values()
         return self._diagnostics(finding for finding in result.findings if finding.key not in self._reported)
+
+    def _remember(self, message: Any, inputs: Properties | None) -> Resource:
+        resource = self._resources[message.urn] = self._resource(message, inputs)
+        if not message.properties:
+            self._empty.add(resource)
+        return resource
 
     def _resource(self, message: Any, inputs: Properties | None) -> Resource:
         resource = Resource(message.urn, message.type, message.name, inputs or _NO_INPUTS)

@@ -24,7 +24,7 @@ def sentence(text: str) -> str:
     line = printable(text)
     first_word = line.partition(" ")[0]
     # A property or a program keeps its spelling at the start of a sentence.
-    is_prose = first_word.isalpha() and first_word.islower() and first_word != "nodeadm"
+    is_prose = first_word == "add-on" or (first_word.isalpha() and first_word.islower() and first_word != "nodeadm")
     return (line[0].upper() + line[1:] if is_prose else line) + ("" if line.endswith((".", "?")) else ".")
 
 

@@ -183,7 +183,7 @@ class Graph:
         edges = self.edges(resource, root)
         found = self._among([edge for edge in edges if not edge.is_stub], kind, doubt, depth, taken)
         if found is None:
-            inside = [child for edge in edges if _is_component(edge) for child in self.descendants(edge)]
+            inside = [child for edge in edges if edge.is_component for child in self.descendants(edge)]
             found = self._among(inside, kind, doubt, depth, taken)
         if found is None:
             return Candidates.unknown(doubt)
@@ -231,8 +231,3 @@ def _withheld(urn: str) -> Resource:
     resource = Resource(urn, type_in(urn), urn.rpartition("::")[2], _UNSENT)
     resource.is_stub = True
     return resource
-
-
-def _is_component(resource: Resource) -> bool:
-    """Types of provider resources have a `module/name` part; those of components, by convention, do not."""
-    return not resource.is_stub and "/" not in resource.type and not resource.type.startswith("pulumi:")

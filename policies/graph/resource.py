@@ -72,6 +72,19 @@ class Resource:
     def receive_outputs(self, read: Reader) -> None:
         self._read_outputs, self._outputs = read, None
 
+    def note_nothing_was_sent(self) -> None:
+        """Under `--target`, a resource that is left uncreated comes with no inputs and no outputs.
+
+        The program still means to have it, so it must not be read as a resource with nothing set.
+        """
+        if "/" in self.type:
+            self.inputs = Props.opaque(self, Doubt(f"{self} is left out of this update", "preview without --target"))
+
+    @property
+    def is_component(self) -> bool:
+        """Types of provider resources have a `module/name` part. Those of components, by convention, do not."""
+        return not self.is_stub and "/" not in self.type and not self.type.startswith("pulumi:")
+
     @property
     def outputs(self) -> Props:
         if self._outputs is None:

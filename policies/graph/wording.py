@@ -12,7 +12,7 @@ def listed(items: Iterable[object], last: str = "and") -> str:
     things = list(items)
     shown = things[:_MOST_NAMED]
     label = getattr(shown[0], "label", None) if len(shown) > 1 else None
-    if label and all(getattr(thing, "label", None) == label for thing in shown):
+    if label and all(f"{thing}".startswith(f"{label} ") for thing in shown):
         prefix, names = f"{label}s ", [f"{thing}".removeprefix(f"{label} ") for thing in shown]
     else:
         prefix, names = "", [f"{thing}" for thing in shown]

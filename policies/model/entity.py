@@ -24,11 +24,13 @@ class Entity:
     label: str = "resource"
     TYPES: ClassVar[tuple[str, ...]] = ()
     KIND: ClassVar[Kind]
+    REFERENCES: ClassVar[tuple[str, ...]] = ()
     holder: Entity | None = None
     """What lists it inline."""
 
     def __init_subclass__(cls) -> None:
         CLASSES.setdefault(cls.__name__, cls)
+        cls.REFERENCES = (*cls.REFERENCES, *(name for name, value in vars(cls).items() if isinstance(value, refers)))
 
     def __init__(self, stack: Stack, resource: Resource, props: Props | None = None, slot: str = "") -> None:
         self.stack, self.resource = stack, resource
@@ -55,6 +57,10 @@ class Entity:
         return True
 
     def __str__(self) -> str:
+        return self.title
+
+    @property
+    def title(self) -> str:
         resource = self.resource
         if resource.is_stub or resource.is_observed:
             return f"{self.label} {resource.name}"
@@ -148,7 +154,11 @@ def settled(path: str) -> once[str | None]:
     return once(lambda entity: entity.resource.settled(*path.split(".")))
 
 
-class Link(once[Candidates[E]]):
+class refers(once[T]):  # noqa: N801
+    """A `once` that resolves references. Reading them all shows what a stack names and does not hold."""
+
+
+class Link(refers[Candidates[E]]):
     """A reference to other entities. Of several spellings, a known one beats an unknown one."""
 
     def __init__(self, target: str, *paths: str, kind: Kind | None = None) -> None:

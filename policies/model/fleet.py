@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from ..graph import HIDDEN, Candidates
 from . import tokens
 from .capacity import PlacementGroup, ReservationChoice
-from .entity import CLASSES, Entity, once
+from .entity import CLASSES, Entity, once, refers
 from .iam import Role
 from .image import Family
 from .membership import Membership, membership_of
@@ -46,11 +46,11 @@ class Fleet(Entity):
             return [fleet for shape in _SHAPES for fleet in stack.all(CLASSES[shape])]
         return super().find(stack)
 
-    @once
+    @refers
     def launches(self) -> Candidates[Launch]:
         return self._launches()
 
-    @once
+    @refers
     def subnets(self) -> Candidates[Subnet]:
         subnets = self._subnets()
         if subnets.maybe and self.is_from_pulumi_eks and not self.is_managed:
@@ -70,7 +70,7 @@ class Fleet(Entity):
     def is_from_pulumi_eks(self) -> bool:
         return self.inside(tokens.EKS_COMPONENT, *tokens.EKS_NODE_COMPONENTS, tokens.EKS_MANAGED_COMPONENT) is not None
 
-    @once
+    @refers
     def membership(self) -> Membership | None:
         """None for a fleet that is not a pool of nodes."""
         return self._membership()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ..graph import HIDDEN, PENDING, Candidates, Undecided, known, or_else
 from . import kinds, tokens
 from .cidr import CidrField
-from .entity import Attached, Entity, Link, once, text
+from .entity import Attached, Entity, Link, once, refers, text
 from .route import Route
 from .subnet import Subnet
 from .target import Via
@@ -26,7 +26,7 @@ class AnyGateway(Entity):
     table_associations: Attached[TableAssociation] = Attached("TableAssociation", "gateway")
     _attachments: Attached[GatewayAttachment] = Attached("GatewayAttachment", "gateway")
 
-    @once
+    @refers
     def vpc(self) -> Candidates[Vpc]:
         if declared := self.refer(Vpc, self.props, "vpcId"):
             return declared
@@ -50,7 +50,7 @@ class GatewayAttachment(Entity):
     TYPES = (tokens.INTERNET_GATEWAY_ATTACHMENT, tokens.VPN_GATEWAY_ATTACHMENT)
     vpc: Link[Vpc] = Link("Vpc", "vpcId")
 
-    @once
+    @refers
     def gateway(self) -> Candidates[AnyGateway]:
         key = "vpnGatewayId" if self.resource.type == tokens.VPN_GATEWAY_ATTACHMENT else "internetGatewayId"
         return self.refer(AnyGateway, self.props, key)
@@ -152,7 +152,7 @@ class Firewall(Entity):
     KIND = kinds.FIREWALL
     vpc: Link[Vpc] = Link("Vpc", "vpcId")
 
-    @once
+    @refers
     def subnets(self) -> Candidates[Subnet]:
         return Candidates.union(
             self.refer(Subnet, mapping, "subnetId") for mapping in self.props.blocks("subnetMappings")

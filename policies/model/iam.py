@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from ..graph import HIDDEN, Candidates, Props, Undecided, either, or_else
 from . import kinds, tokens
-from .entity import Attached, Entity, Link, once, settled, text
+from .entity import Attached, Entity, Link, once, refers, settled, text
 
 WORKER_POLICY = "AmazonEKSWorkerNodePolicy"
 CNI_POLICY = "AmazonEKS_CNI_Policy"
@@ -43,7 +43,7 @@ class PolicyGrant(Entity):
     TYPES = (tokens.ROLE_POLICY_ATTACHMENT, tokens.POLICY_ATTACHMENT, tokens.EXCLUSIVE_ATTACHMENTS, tokens.ROLE_POLICY)
     _ROLE_KEYS = {tokens.POLICY_ATTACHMENT: "roles", tokens.EXCLUSIVE_ATTACHMENTS: "roleName"}  # noqa: RUF012
 
-    @once
+    @refers
     def roles(self) -> Candidates[Role]:
         return self.refer(Role, self.props, self._ROLE_KEYS.get(self.resource.type, "role"))
 

@@ -40,7 +40,12 @@ class ManagedGroup(NodePool):
         return self.template.map(lambda template: Launch(self, template, reference)) or Candidates([Launch(self, None)])
 
     def _subnets(self) -> Candidates[Subnet]:
-        return self._listed_subnets
+        listed = self._listed_subnets
+        if listed.open and listed.doubt and listed.doubt.pending and not list(listed) and self.is_from_pulumi_eks:
+            # Given no subnets, pulumi-eks takes all of the cluster's, and can leave no edge to show it.
+            inherited = self._cluster.then(lambda cluster: cluster.subnets)
+            return Candidates(maybe=list(inherited), doubt=listed.doubt, open=True)
+        return listed
 
     def _membership(self) -> Membership:
         return Membership(self._cluster, True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..graph import HIDDEN, Candidates, Resource, Undecided, any_of, known, or_else
@@ -58,9 +57,8 @@ class _Evidence:
         self.tagged = [name for tags in carriers for name in tags.cluster_names()]
         if not fleet.is_group and not self.joins_eks:
             # `shared` marks what merely lives beside a cluster, such as a bastion with the stack's common tags.
-            self.tagged = [
-                name for name in self.tagged if or_else(partial(fleet.tags.value, CLUSTER_TAG + name), None) != "shared"
-            ]
+            values = known(self.tagged, lambda name: fleet.tags.value(CLUSTER_TAG + name) or "")
+            self.tagged = [name for name, value in values if value != "shared"]
 
     def _clusters(self, resources: Iterable[Resource]) -> Candidates[Cluster]:
         doubt = HIDDEN.doubt(f"which cluster {self.fleet.resource} joins")

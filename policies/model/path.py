@@ -34,7 +34,8 @@ class DeadEnd(NamedTuple):
 
     @property
     def cause(self) -> str:
-        where = f"{self.hop} is in {self.subnet}, and {self.table}"
+        verb = "leads to" if isinstance(self.hop, TransitGateway) else "is in"
+        where = f"{self.hop} {verb} {self.subnet}, and {self.table}"
         if self.stop is Stop.NO_ROUTE:
             return f"{where} has no route to 0.0.0.0/0"
         if self.stop is Stop.LOOP:

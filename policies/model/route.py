@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from ..graph import Candidates, Doubt, Undecided, known, or_else
 from . import tokens
 from .cidr import GLOBAL_IPV6, Cidr, CidrField
-from .entity import CLASSES, Entity, Link, once
+from .entity import CLASSES, Entity, Link, once, refers
 from .target import FIELDS, NOT_ON_DEFAULT_TABLE, Target, Via
 from .vpc import PrefixList
 
@@ -36,7 +36,7 @@ class Route(Entity):
 
     def __str__(self) -> str:
         to = or_else(lambda: f"route to {self.destination}", "route")
-        return f"the {to} in {self.holder}" if self.holder else f"{super().__str__()}" + to.removeprefix("route")
+        return f"the {to} in {self.holder}" if self.holder else self.title + to.removeprefix("route")
 
     @property
     def is_inline(self) -> bool:
@@ -56,7 +56,7 @@ class Route(Entity):
         """The table, for a route that is a resource of its own."""
         return Candidates() if self.holder else self._named_table
 
-    @once
+    @refers
     def _named_table(self) -> Candidates[RouteTable]:
         table: Any = CLASSES["RouteTable"]
         return self.refer(table, self.props, "routeTableId")
@@ -141,6 +141,13 @@ class Route(Entity):
         if len(targets) != 1:
             raise Undecided(_NOT_ONE)
         return targets[0]
+
+    @refers
+    def gateway(self) -> Candidates[Entity]:
+        """The NAT or internet gateway that it leads to."""
+        classes = {Via.NAT: "NatGateway", Via.INTERNET: "InternetGateway"}
+        name = next((name for via, name in classes.items() if self.goes_to(via)), None)
+        return self.target.entities(CLASSES[name]) if name else Candidates()
 
     def goes_to(self, *vias: Via) -> bool:
         return self.target.is_a(*vias)

@@ -10,7 +10,7 @@ from ..graph import Candidates, Props, or_else
 from . import kinds, tokens
 from .capacity import RESERVATIONS_FIRST, RESERVATIONS_ONLY, PlacementGroup, ReservationChoice
 from .cloudformation import wrapped_groups
-from .entity import Attached, Entity, Link, is_set, number, once, text
+from .entity import Attached, Entity, Link, is_set, number, once, refers, text
 from .fleet import NodePool
 from .launch import Launch
 from .settings import LaunchConfiguration, LaunchTemplate
@@ -128,7 +128,7 @@ class ScalingGroup(NodePool):
             return Tags(listed, Tags.declared(self.resource))
         return Tags(listed, Tags.from_attached(self.added_tags, propagated_only=propagated_only))
 
-    @once
+    @refers
     def reservation_choice(self) -> ReservationChoice:
         return ReservationChoice.of(self, is_scaling_groups_own=True)
 

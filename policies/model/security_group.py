@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 from ..graph import HIDDEN, Candidates, Doubt, Props, Undecided, any_of, or_else
 from . import kinds, tokens
 from .cidr import Cidr, CidrField
-from .entity import Attached, Entity, Link, once
+from .entity import Attached, Entity, Link, once, refers
 from .tags import CLUSTER_TAG, Tags
 from .vpc import MadeWithVpc
 
@@ -169,7 +169,7 @@ class GroupRule(Entity):
             return own == "all"
         return (self.props.number("fromPort") or 0) <= port <= (self.props.number("toPort") or 0)
 
-    @once
+    @refers
     def _peer_groups(self) -> Candidates[SecurityGroup]:
         key = (
             "referencedSecurityGroupId"

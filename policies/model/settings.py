@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 from ..graph import HIDDEN, Candidates, Props, Resource, Undecided, any_of
 from . import kinds, tokens
 from .capacity import PlacementGroup, ReservationChoice
-from .entity import Entity, Link, once, text
+from .entity import Entity, Link, once, refers, text
 from .iam import InstanceProfile, KmsKey
 from .security_group import SecurityGroup
 from .subnet import Subnet
@@ -69,7 +69,7 @@ class Settings(Entity):
     def user_data_sources(self) -> list[Resource]:
         return [edge for key in self.USER_DATA for edge in self.stack.graph.edges(self.resource, key)]
 
-    @once
+    @refers
     def reservation_choice(self) -> ReservationChoice:
         return ReservationChoice.of(self)
 
@@ -135,7 +135,7 @@ class LaunchTemplate(Settings):
         keys = ("ipv6AddressCount", "ipv6Addresses", "ipv6PrefixCount", "ipv6Prefixes")
         return any(interface.is_set(key) and interface.raw(key) for interface in self._interfaces for key in keys)
 
-    @once
+    @refers
     def _interface_groups(self) -> list[Candidates[SecurityGroup]]:
         return [
             groups

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
-from ..graph import Candidates, Doubt, Graph, Missing, Resource
-from .entity import CLASSES, Entity, Link
+from ..graph import Candidates, Doubt, Graph, Missing, Resource, Undecided
+from .entity import CLASSES, Entity
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Entity)
@@ -96,9 +97,8 @@ class Stack:
 
     def missing(self) -> list[Missing]:
         """The ids and names that this stack refers to and that nothing in view has."""
-        for cls in list(CLASSES.values()):
-            links = [name for name in dir(cls) if isinstance(getattr(cls, name, None), Link)]
-            for entity in self.own(cls):
-                for link in links:
-                    getattr(entity, link)
+        for entity in {entity: None for cls in list(CLASSES.values()) for entity in self.own(cls)}:
+            for name in entity.REFERENCES:
+                with suppress(Undecided):
+                    getattr(entity, name)
         return [missing for missing in self.graph.missing.values() if missing.referrer.origin == self.focus]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..graph import Candidates, Doubt, Props, Resource, Undecided, like, or_else
+from ..graph import Candidates, Doubt, Props, Resource, Undecided, either, like, or_else
 from . import kinds, tokens
 from .entity import Entity, Link
 
@@ -129,7 +129,7 @@ class Tags:
         return [name for name in (*names, legacy) if isinstance(name, str) and name]
 
     def name_cluster(self, name: str) -> bool:
-        return self._values.get(LEGACY_CLUSTER_TAG) == name or self.has(CLUSTER_TAG + name)
+        return either(lambda: self.has(CLUSTER_TAG + name), lambda: self.value(LEGACY_CLUSTER_TAG) == name)
 
 
 class Tagged(Entity):

@@ -112,10 +112,8 @@ class Target:
     def __str__(self) -> str:
         if self.id is None:
             sources = self._wrong_sources or self._fitting
-            return (
-                listed((f'{_YIELDS[edge.type][0].label} "{edge.name}"' for edge in sources), "or")
-                or f"its {self.field}"
-            )
+            names = (f'{_YIELDS[edge.type][0].label} "{edge.name}"' for edge in sources)
+            return listed(names, "or") or f"the {listed(sorted(via.label for via in self.vias), 'or')} in {self.field}"
         via = via_of(self.id)
         if via is None:
             return f"{self.non_target or 'the value'} {self.id}"

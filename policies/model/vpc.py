@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from ..graph import Candidates, Doubt, Kind, Resource, Undecided, known
 from . import kinds, tokens
 from .cidr import Cidr, CidrField, nested_blocks
-from .entity import Attached, Entity, Link, flag, once, text, texts
+from .entity import Attached, Entity, Link, flag, once, refers, text, texts
 from .tags import Tags
 
 if TYPE_CHECKING:
@@ -213,7 +213,7 @@ class MadeWithVpc(Entity):
         """It is the one that AWS made, and nothing adopts it."""
         return self.resource.type in Vpc.TYPES
 
-    @once
+    @refers
     def vpc(self) -> Candidates[Vpc]:
         if self.is_untouched:
             return Candidates([self.stack.view(Vpc, self.resource)])

@@ -15,13 +15,11 @@ from ..model import (
     Entity,
     FargateProfile,
     Fleet,
-    InternetGateway,
     NatGateway,
     Route,
     RouteTable,
     Stack,
     Subnet,
-    Via,
     Vpc,
 )
 
@@ -145,13 +143,11 @@ class _Diagram:
         return self._ids[table]
 
     def _target(self, route: Route) -> str:
-        target = route.target
-        for via, target_class in ((Via.NAT, NatGateway), (Via.INTERNET, InternetGateway)):
-            if target.vias == {via} and (gateway := or_else(target.entities(target_class).one, None)):
-                inside = or_else(gateway.subnet.one, None) if isinstance(gateway, NatGateway) else None
-                lines = [f"{gateway.label} {gateway.resource.name}", inside and f"in {inside.resource.name}"]
-                return self._node(gateway, "{{}}", lines, [gateway])
-        name = str(target).replace('"', "")
+        if gateway := or_else(lambda: route.gateway.one(), None):
+            inside = or_else(gateway.subnet.one, None) if isinstance(gateway, NatGateway) else None
+            lines = [f"{gateway.label} {gateway.resource.name}", inside and f"in {inside.resource.name}"]
+            return self._node(gateway, "{{}}", lines, [gateway])
+        name = str(route.target).replace('"', "")
         return self._node(name, "{{}}", [name])
 
     def _user(self, user: User) -> None:

@@ -55,6 +55,8 @@ def _resource(state: State, origin: str, keep: Container[str] | None) -> Resourc
     resource.origin, resource.parent, resource.position = origin, _text(state, "parent"), _text(state, "sourcePosition")
     resource.dependencies, resource.ignored = _texts(state, "dependencies"), _texts(state, "ignoreChanges")
     resource.is_protected, resource.is_imported = state.get("protect") is True, bool(state.get("importID"))
+    if is_read and not inputs and not outputs:
+        resource.note_nothing_was_sent()
     if isinstance(edges := state.get("propertyDependencies"), dict):
         resource.edges_of = partial(_texts, edges)
     return resource

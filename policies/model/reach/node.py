@@ -102,8 +102,11 @@ class Node:
             return Proxy.MAYBE if is_hidden or or_else(self._has_room_for_proxy, True) else Proxy.NO
 
     def _has_room_for_proxy(self) -> bool:
-        if bool(self.table.other_exits) or or_else(lambda: _leads_to_other_networks(self.table.default_route(4)), True):
+        route = self.table.default_route(4)
+        if self.table.other_exits or (route and not route.goes_to(Via.INTERNET, Via.NAT)):
             return True
+        if not self.launch.user_data_sources and not (route and route.goes_to(Via.INTERNET)):
+            return True  # nothing shows where the user data comes from
         hosts = self.pool.stack.shared(_vpcs_with_hosts)
         return None in hosts or self.vpc in hosts or self.vpc.known_endpoints.any(_is_custom_service)
 
@@ -159,10 +162,6 @@ def _has_aws_zone(stack: Stack) -> bool:
 
 def _is_custom_service(endpoint: Endpoint) -> bool:
     return not endpoint.is_for_aws_service
-
-
-def _leads_to_other_networks(route: Route | None) -> bool:
-    return route is not None and not route.goes_to(Via.INTERNET, Via.NAT)
 
 
 def _vpcs_with_hosts(stack: Stack) -> set[Vpc | None]:

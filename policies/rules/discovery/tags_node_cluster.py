@@ -15,7 +15,7 @@ Fix: Set `propagateAtLaunch` on the group's tag, or put the tag in the template'
 
 from ...graph import or_else
 from ...model import Launch, NodePool
-from ...model.tags import CLUSTER_TAG
+from ...model.tags import CLUSTER_TAG, LEGACY_CLUSTER_TAG
 from ..rule import Faults, Level, Rule, violation
 from ._cluster_tag import effect_on_nodes, mistaken_name
 
@@ -27,7 +27,7 @@ def tag_reaches_instance(launch: Launch) -> Faults:
     pool = launch.fleet
     if pool.is_managed:
         return
-    if not launch.tags.cluster_names():
+    if not launch.tags.cluster_names() and not launch.tags.has(LEGACY_CLUSTER_TAG):
         # With no cluster tag at all, it does not matter which cluster it joins.
         launch.tags.require_complete()
     elif launch.tags.name_cluster((cluster := pool.cluster.one()).name) or mistaken_name(launch.tags, cluster):

@@ -10,7 +10,7 @@ Example:
 Fix: Keep one association, and put all of the subnet's routes in that table.
 """
 
-from ...graph import Candidates, or_else
+from ...graph import Candidates, listed, or_else
 from ...model import Subnet, TableAssociation
 from ...model.gateway import AnyGateway
 from ..rule import Faults, Level, Rule, violation
@@ -33,7 +33,8 @@ def one_table(association: TableAssociation) -> Faults:
         rival = taken.answers[0]
         yield violation(
             association,
-            f"{association} is for {taken}, and {rival} already gives {taken.items[0]} a table.",
+            f"{association} is for {listed(taken.items, 'or')}, which already has a table by "
+            f"{listed(taken.answers, 'or')}.",
             effect="AWS refuses the second with Resource.AlreadyAssociated."
             if differs
             else "If both name one table they share an id, and deleting either undoes the other.",

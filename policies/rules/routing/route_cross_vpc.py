@@ -63,8 +63,10 @@ def associated_member(association: TableAssociation) -> Faults:
 
 @rule.check(MainTableAssociation)
 def main_table(association: MainTableAssociation) -> Faults:
-    if pair := _mismatch(association.table, Candidates([association])):
-        yield violation(association, f"{association} joins {pair}.", effect=_EFFECT, fix="use a table of the same VPC")
+    if foreign := association.table.certainly(lambda table: table.vpc.excludes(association.vpc)):
+        homes = listed(foreign.items[0].vpc, "or"), listed(association.vpc, "or")
+        cause = f"{association} makes {foreign} of {homes[0]} the main table of {homes[1]}."
+        yield violation(association, cause, effect=_EFFECT, fix="use a table of the same VPC")
 
 
 @rule.check(Route)

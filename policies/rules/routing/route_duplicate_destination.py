@@ -30,7 +30,7 @@ def unique_destination(route: Route) -> Faults:
         differs = all(_differ(route, twin) for twin in clash.answers)
         yield violation(
             route,
-            f"{route} repeats the destination of {clash.answers[0]}, in {clash}.",
+            f"{clash} has two routes to {destination}: {_named(clash.answers[0])} and {_named(route)}.",
             effect="AWS refuses the second with RouteAlreadyExists."
             if differs
             else "Today's provider refuses the second, even with the same target.",
@@ -41,3 +41,7 @@ def unique_destination(route: Route) -> Faults:
 
 def _differ(route: Route, twin: Route) -> bool:
     return or_else(lambda: not route.target.is_same_as(twin.target), False)
+
+
+def _named(route: Route) -> str:
+    return f"inline route {int(route.slot) + 1}" if route.is_inline else route.title

@@ -34,8 +34,9 @@ def misplaced_target(route: Route) -> Faults:
                 fix=f"pass the id of a {_taken(target)}",
             )
         elif target.is_misplaced or target.is_suspect:
-            has = "has" if target.is_misplaced else "may have"
-            cause = f"{route} {has} {target} in {target.field}."
+            # Inline routes share their edges, so a suspicion falls on the table as a whole.
+            has = f"{route} has" if target.is_misplaced else f"A route in {route.owner} may have"
+            cause = f"{has} {target} in {target.field}."
             yield violation(route, cause, effect=_effect(target), fix=_fix(route, target), certain=target.is_misplaced)
 
 

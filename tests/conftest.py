@@ -1,0 +1,37 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tools.offline import Pulumi
+
+settings.register_profile(
+    "quick", derandomize=True, max_examples=150, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=10_000)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def no_real_aws(monkeypatch):
+    """Whatever the machine is logged in to, a test's own calls can only fail on loopback."""
+    for name in [name for name in os.environ if name.startswith(("AWS_", "EKSGUARD_", "PULUMI_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:9")
+    monkeypatch.setenv("AWS_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("AWS_SHARED_CREDENTIALS_FILE", os.devnull)
+
+
+@pytest.fixture
+def pulumi(tmp_path):
+    return Pulumi(tmp_path)
+
+
+@pytest.fixture
+def aws(monkeypatch):
+    from .fake_ec2 import running_aws
+
+    monkeypatch.setenv("MOTO_EC2_LOAD_DEFAULT_AMIS", "false")
+    with running_aws() as running:
+        yield running
