@@ -173,6 +173,17 @@ def test_bad_configuration():
     assert re.fullmatch(r'eksguard: c.json: .*Did you mean "mandatory"\?\n', done.stderr)
 
 
+def test_a_preview_gives_its_default_providers_tags():
+    shop = Shop()
+    shop.cluster.set(name="shop")
+    shop.nodes("instance", tags=None)
+    states = [state for state in shop.states(deployed=False) if ":providers:" not in state["urn"]]
+    preview = {"steps": [{"op": "create", "newState": state | {"outputs": None}} for state in states]}
+    assert findings(saved("preview.json", json.dumps(preview))) == [("tags-node-cluster", "shop/dev")]
+    preview["config"] = {"aws:defaultTags": json.dumps({"tags": {"kubernetes.io/cluster/shop": "owned"}})}
+    assert findings(saved("preview.json", json.dumps(preview))) == []
+
+
 def test_an_empty_stack_passes():
     assert eksguard("check", "-", input='{"version": 3, "deployment": {"manifest": {}}}').exit_code == 0
 

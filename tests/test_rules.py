@@ -2,6 +2,8 @@
 
 import pytest
 
+from tools.shop import Shop
+
 from .cases import CASES
 from .harness import CATALOG, check, preview, verdicts
 
@@ -35,6 +37,16 @@ def test_messages(rule, snapshot):
 def test_rule_fails_and_passes_in_both_phases(rule):
     cases = [case for case in CASES if case.rule == rule.name]
     assert {bool(case.first) for case in cases} == {bool(case.deployed) for case in cases} == {True, False}
+
+
+def test_resources_that_target_leaves_uncreated_prove_nothing():
+    shop = Shop()
+    shop.managed()
+    states = shop.states(deployed=False)
+    for state in states:
+        if state["type"].endswith((":Route", ":RouteTableAssociation")):
+            state["inputs"] = state["outputs"] = {}
+    assert (preview(states), check(states).findings) == ([], [])
 
 
 @pytest.mark.parametrize("rule", list(CATALOG), ids=lambda rule: rule.name)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import gc
-
 from ..config import Catalog
 from ..rules import Rule
 from . import sdk
@@ -11,6 +9,4 @@ from .service import Analyzer
 
 
 def run(name: str, extra: list[Rule]) -> None:
-    # The process lives for one preview and keeps all that it builds, so collecting would only cost time.
-    gc.disable()
     sdk.serve(Analyzer(name, Catalog(extra)).methods())

@@ -49,7 +49,7 @@ def serve(methods: Mapping[str, Method]) -> None:
     server.start()
     for _ in range(_WAITING_CALLS):
         server.request_call(queue, queue, None)
-    print(port, flush=True)
+    os.write(1, b"%d\n" % port)  # on Windows, print would add a carriage return
     try:
         while True:
             event = queue.poll()

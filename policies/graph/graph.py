@@ -25,6 +25,7 @@ class Kind:
         *,
         carriers: Mapping[str, str] | None = None,
         lists: Mapping[str, str] | None = None,
+        scopes: Sequence[str] = (),
         named: bool = False,
     ) -> None:
         self.keys = keys
@@ -33,6 +34,8 @@ class Kind:
         """Types that hold such a reference themselves, so that an edge to one passes it on."""
         self.lists = lists or {}
         """Those carriers that hold a list, of which the value may be any part."""
+        self.scopes = scopes
+        """Types by which a program looks one up, with a function that leaves no edge to the result."""
         self.named = named
         """It is known by a name, which unlike an id can repeat between stacks and regions."""
 
@@ -195,7 +198,9 @@ class Graph:
         self, sources: list[Resource], kind: Kind, doubt: Doubt, depth: int, taken: Sequence[Resource]
     ) -> Candidates[Resource] | None:
         if direct := [source for source in sources if source.type in kind.keys and source not in taken]:
-            return Candidates(maybe=direct, doubt=doubt)
+            is_looked_up = any(source.type in kind.scopes for source in sources)
+            is_direct = any("id" in kind.keys[source.type] for source in direct)
+            return Candidates(maybe=direct, doubt=doubt, open=is_looked_up and not is_direct)
         carriers = [source for source in sources if source.type in kind.carriers]
         if not carriers or depth >= _MOST_CARRIERS:
             return None

@@ -77,7 +77,8 @@ class Resource:
 
         The program still means to have it, so it must not be read as a resource with nothing set.
         """
-        if "/" in self.type:
+        # A gateway that is attached separately is the one thing that really has no inputs.
+        if "/" in self.type and (self.dependencies or not self.type.endswith("Gateway")):
             self.inputs = Props.opaque(self, Doubt(f"{self} is left out of this update", "preview without --target"))
 
     @property

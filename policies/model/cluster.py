@@ -45,8 +45,8 @@ class Cluster(Entity):
     KIND = kinds.CLUSTER
 
     has_private_endpoint = flag("vpcConfig.endpointPrivateAccess")
-    has_public_endpoint = flag("vpcConfig.endpointPublicAccess", default=True)
     is_auto_mode = flag("computeConfig.enabled")
+    has_built_in_pools = is_set("computeConfig.nodePools")
     is_on_outpost = is_set("outpostConfig")
     installs_default_addons = flag("bootstrapSelfManagedAddons", default=True)
     declared_authentication = text("accessConfig.authenticationMode")

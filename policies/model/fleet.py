@@ -129,6 +129,10 @@ class Fleet(Entity):
     def default_family(self) -> Family | None:
         return None
 
+    @property
+    def has_default_image(self) -> bool:
+        return False
+
     def own_reservation_choice(self) -> ReservationChoice | None:
         return None
 

@@ -9,7 +9,7 @@ from ..graph import Candidates, Doubt, Props, Resource, Undecided, or_else
 from .capacity import PlacementGroup, ReservationChoice
 from .entity import Entity, once
 from .iam import Role
-from .image import Family, family_of_image
+from .image import AMAZON_LINUX, Family, family_of_image
 from .security_group import SecurityGroup
 from .settings import LaunchTemplate, Settings
 from .subnet import Subnet
@@ -87,6 +87,11 @@ class Launch:
             return self.fleet.default_family()
         image = or_else(lambda: self._first(lambda settings: settings.image), None)
         return (family_of_image(image) if image else None) or self.fleet.declared_family()
+
+    @property
+    def is_amazon_linux(self) -> bool:
+        """EKS's default image is, whichever version it turns out to be."""
+        return self.family in AMAZON_LINUX or (self.is_merged_by_eks and self.fleet.has_default_image)
 
     @property
     def runs_nodeadm(self) -> bool:

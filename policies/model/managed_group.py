@@ -65,13 +65,11 @@ class ManagedGroup(NodePool):
     def sets(self, key: str) -> bool:
         """The input is given. Outputs fill these fields in, so they are not read."""
         value = self.props.raw(key)
-        if key == "version" and self.props.is_pending(key):
-            return True  # a cluster's version is never nothing
+        if key == "version" and self.props.is_pending(key) and not self.is_from_pulumi_eks:
+            sources = self.stack.graph.edges(self.resource, key)
+            if sources and all(source.type == tokens.CLUSTER for source in sources):
+                return True  # a cluster's version is never nothing
         return self.props.is_set(key) and value != 0
-
-    @property
-    def has_own_version(self) -> bool:
-        return self._version is not None
 
     @property
     def version(self) -> Version | None:
@@ -94,8 +92,13 @@ class ManagedGroup(NodePool):
     def default_family(self) -> Family | None:
         if ami_type := self.effective_ami_type:
             return family_of_ami_type(ami_type)
-        version = self.version
-        return Family.AL2023 if version is None or version.number >= _FIRST_AL2023_DEFAULT else Family.AL2
+        if version := or_else(lambda: self.version, None):
+            return Family.AL2023 if version.number >= _FIRST_AL2023_DEFAULT else Family.AL2
+        return None
+
+    @property
+    def has_default_image(self) -> bool:
+        return self.effective_ami_type is None
 
     def own_role(self) -> Candidates[Role]:
         return self._role

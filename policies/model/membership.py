@@ -69,10 +69,16 @@ class _Evidence:
             match for name in names for match in self.stack.graph.find(kinds.CLUSTER, name, self.fleet.resource)
         )
 
+    def _is_agreed(self) -> bool:
+        return not set(self.bootstrapped).isdisjoint(self.tagged)
+
+    def _holds_endpoint(self, cluster: Cluster) -> bool:
+        endpoint = cluster.endpoint
+        return endpoint is not None and any_of(self.launches, lambda launch: launch.bootstrap.mentions(endpoint))
+
     def tagged_cluster(self) -> Candidates[Cluster]:
         # User data and a tag that agree on a cluster elsewhere outweigh a second tag for one in view.
-        agreed = set(self.bootstrapped) & set(self.tagged)
-        return Candidates() if agreed and not self.mistaken_clusters() else self.in_view(self.tagged)
+        return Candidates() if self._is_agreed() and not self.mistaken_clusters() else self.in_view(self.tagged)
 
     def source_clusters(self) -> Candidates[Cluster]:
         """The clusters that the user data, or else the tags, were computed from."""
@@ -97,8 +103,9 @@ class _Evidence:
         return or_else(lambda: not self.fleet.vpc.excludes(cluster.vpc), False) or self.fleet.depends_on(cluster)
 
     def outside_cluster(self) -> Candidates[Cluster]:
-        if sources := self.source_clusters():
-            # Its user data holds this cluster's endpoint or certificate, so a name that differs is a mistake.
+        # Built from a cluster's outputs, it is that cluster's node, and a name that differs is a mistake.
+        sources = self.source_clusters()
+        if sources and (not self._is_agreed() or or_else(lambda: sources.any(self._holds_endpoint), False)):
             return sources
         names = list(dict.fromkeys(self.bootstrapped or self.tagged))
         if len(names) != 1:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
-from ..graph import HIDDEN, Candidates, Doubt, Props, Undecided, any_of, or_else
+from ..graph import HIDDEN, Candidates, Doubt, Props, Undecided, any_of, either, or_else
 from . import kinds, tokens
 from .cidr import Cidr, CidrField
 from .entity import Attached, Entity, Link, once, refers
@@ -104,12 +104,12 @@ class SecurityGroup(MadeWithVpc):
         )
 
     def allows(self, direction: str, port: int, peer: Peer, protocol: str = "tcp") -> bool:
-        if self.is_made_by_aws and (direction == EGRESS or self in peer.groups.sure):
-            return True
-        if self.is_made_by_aws and self in peer.groups.maybe:
-            raise peer.groups.undecided()
-        return self.rules.any(
-            lambda rule: rule.direction == direction and rule.covers(protocol, port) and rule.admits(peer, self)
+        def admits(rule: GroupRule) -> bool:
+            return rule.direction == direction and rule.covers(protocol, port) and rule.admits(peer, self)
+
+        return either(
+            lambda: self.is_made_by_aws and (direction == EGRESS or peer.groups.includes(self)),
+            lambda: self.rules.any(admits),
         )
 
 

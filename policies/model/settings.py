@@ -19,6 +19,13 @@ if TYPE_CHECKING:
     from .stack import Stack
 
 _HASH = re.compile(r"[0-9a-f]{40}")
+_KINDS = {
+    "arn": kinds.INSTANCE_PROFILE,
+    "name": kinds.INSTANCE_PROFILE,
+    "subnetId": kinds.SUBNET,
+    "securityGroups": kinds.SECURITY_GROUP,
+    "vpcSecurityGroupIds": kinds.SECURITY_GROUP,
+}
 
 
 class Settings(Entity):
@@ -185,12 +192,15 @@ class LaunchTemplate(Settings):
         """It sets one of the things that EKS keeps for itself in a managed group."""
         if setting.startswith("networkInterfaces[]."):
             key = setting.partition(".")[2]
-            return any_of(self._interfaces, lambda interface: _is_given(self, interface, key))
+            return any_of(self._interfaces, lambda interface: _is_given(interface, key, self.stack))
         if setting == "hibernationOptions":
             return bool(self.props.block(setting).flag("configured"))
         if setting == "iamInstanceProfile":
-            return any_of(("arn", "name"), lambda key: _is_given(self, self.props.block(setting), key))
-        return _is_given(self, self.props, setting)
+            return any_of(("arn", "name"), lambda key: _is_given(self.props.block(setting), key, self.stack))
+        if setting == "imageId" and self.props.is_pending(setting) and self.stack.graph.edges(self.resource, setting):
+            # pulumi-eks also computes an image that turns out to be none.
+            return self.inside(tokens.EKS_MANAGED_COMPONENT) is None or self.props.is_set(setting)
+        return _is_given(self.props, setting, self.stack)
 
     def is_current(self, version: Props) -> bool:
         """The `version` in this object is the one that the template's inputs describe."""
@@ -200,15 +210,16 @@ class LaunchTemplate(Settings):
         latest = outputs.raw("latestVersion")
         if wanted in (None, "$Default"):
             return bool(self.props.flag("updateDefaultVersion")) or outputs.raw("defaultVersion") == latest
-        # With no number in the outputs, this update makes a new version, which a literal cannot name.
-        return wanted == str(latest) if isinstance(latest, int) else not outputs.may_be_set("arn") and latest is None
+        if isinstance(latest, int):
+            return wanted == str(latest)
+        # This update makes a new version, which a literal cannot name.
+        return latest is None and not outputs.declares("defaultVersion")
 
 
-def _is_given(holder: Entity, props: Props, key: str) -> bool:
-    """An unknown counts where it comes from another resource. Otherwise it may turn out to be nothing."""
-    if not props.doubt and props.is_pending(key) and holder.stack.graph.edges(holder.resource, props.root or key):
-        return True
-    return props.is_set(key)
+def _is_given(props: Props, key: str, stack: Stack) -> bool:
+    """An unknown counts where it comes from a resource of the right kind. Otherwise it may turn out to be nothing."""
+    kind = None if props.doubt else _KINDS.get(key)
+    return bool(kind and list(stack.graph.resolve(props, key, kind))) or props.is_set(key)
 
 
 class LaunchConfiguration(Settings):

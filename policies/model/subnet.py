@@ -78,6 +78,8 @@ class Subnet(Entity):
         """An unknown block counts, and so does one that a pool will give."""
         if version == 4:
             return not self.is_ipv6_native
+        if self.is_default:
+            return self.resource.settled("ipv6CidrBlock") is not None
         return any(map(self.props.may_be_set, ("ipv6CidrBlock", "ipv6IpamPoolId")))
 
     def block(self, version: int) -> Cidr | None:

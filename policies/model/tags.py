@@ -26,7 +26,7 @@ class Tags:
         self._maybe: dict[str, Doubt] = {}
         self._open: Doubt | None = None
         for source in sources:
-            self._values = source._values | self._values
+            self._values |= {key: value for key, value in source._values.items() if key not in self._values}
             self._maybe |= source._maybe
             self._open = self._open or source._open
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..inputs import InputError
+from ..model.tokens import AWS_PROVIDER
 
 _KEEPS_IDENTITY = ("same", "update", "import", "import-replacement")
 _CREATES = ("create", "replace", "create-replacement")
@@ -15,7 +16,16 @@ def planned_states(preview: dict[str, Any]) -> list[Any]:
     if not isinstance(steps, list) or not all(isinstance(step, dict) for step in steps):
         raise InputError("steps is not a list of objects")
     _require_whole(preview, steps)
-    return [_planned(step) for step in steps if step.get("op") in (*_KEEPS_IDENTITY, *_CREATES)]
+    states = [_planned(step) for step in steps if step.get("op") in (*_KEEPS_IDENTITY, *_CREATES)]
+    return _default_providers(states, preview.get("config")) + states
+
+
+def _default_providers(states: list[Any], config: Any) -> list[Any]:
+    """A preview leaves them out of its steps, but shows the configuration that they are made from."""
+    settings = config.items() if isinstance(config, dict) else ()
+    inputs = {key.removeprefix("aws:"): value for key, value in settings if key.startswith("aws:")}
+    named = {str(state.get("provider")).rpartition("::")[0] for state in states if isinstance(state, dict)}
+    return [{"urn": urn, "inputs": inputs} for urn in sorted(named) if inputs and f"::{AWS_PROVIDER}::default" in urn]
 
 
 def _require_whole(preview: dict[str, Any], steps: list[dict[str, Any]]) -> None:
@@ -42,7 +52,7 @@ def _planned(step: dict[str, Any]) -> Any:
     if not isinstance(new, dict):
         return None
     if step["op"] in _CREATES:
-        return {**new, "id": ""}
+        return {**new, "id": "", "outputs": {"id": ""}}
     old = old if isinstance(old, dict) else {}
     outputs = dict(old["outputs"]) if isinstance(old.get("outputs"), dict) else {}
     if step["op"] == "update":

@@ -1,6 +1,6 @@
 import json
 
-from tools.program import encoded
+from tools.program import computed, encoded
 from tools.shop import NODE_POLICIES, SELF_MANAGED, SHAPES, mime, trusting
 
 from .case import BLOCK, PASS, WARN, cases_of
@@ -307,6 +307,18 @@ def unset_in_effect(s):
     s.managed("plain", diskSize=80)
 
 
+@case(BLOCK)
+def image_and_version_from_the_cluster(s):
+    s.cluster.set(version=None)
+    s.nodes("managed", imageId=computed("ami-0abc", s.cluster)).set(version=s.cluster["version"])
+
+
+@case(PASS)
+def pulumi_eks_computes_nothing(s):
+    group = s.managed(template={"imageId": computed("", s.cluster)}, version=computed("1.31", s.cluster))
+    component(s, group, s.settings, kind="ManagedNodeGroup")
+
+
 @case(PASS, first=BLOCK)
 def pinned_to_an_older_version(s):
     group = s.managed(template={"instanceInitiatedShutdownBehavior": "stop"})
@@ -338,6 +350,12 @@ def type_in_the_template(s):
 @case(BLOCK)
 def al2_on_its_own_version(s):
     s.managed(amiType="AL2_x86_64", version="1.33")
+
+
+@case(PASS, first=WARN)
+def al2_on_a_version_that_eks_picks(s):
+    s.cluster.set(version=None)
+    s.managed(amiType="AL2_x86_64")
 
 
 @case(WARN, first=BLOCK)

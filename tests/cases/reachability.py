@@ -1,3 +1,4 @@
+from tools.fake_aws import created
 from tools.program import computed
 from tools.shop import ANYWHERE, SELF_MANAGED, SHAPES
 
@@ -7,6 +8,7 @@ from .parts import (
     component,
     default_via,
     endpoints,
+    fargate,
     firewall,
     ipv6_cluster,
     node_group,
@@ -77,6 +79,31 @@ def incomplete_endpoints(s, lacking):
     vpc_config(s, endpointPrivateAccess=lacking != "access")
 
 
+@case(BLOCK)
+def fargate_with_no_way_out(s):
+    s.remove(s.private_route)
+    fargate(s, s.private)
+
+
+@case(WARN)
+def auto_mode_with_no_way_out(s):
+    s.remove(s.private_route)
+    s.cluster.set(computeConfig={"enabled": True, "nodePools": ["system"]})
+
+
+@case(PASS)
+def fargate_needs_no_ec2_endpoint(s):
+    s.remove(private_cluster(s)["ec2"])
+    fargate(s, s.private)
+
+
+@case(PASS)
+def table_looked_up_by_its_subnet(s):
+    table_id = created(s.urn(s.private_table), {})["id"]
+    s.private_route.set(routeTableId=computed(table_id, s.vpc, s.private[0]))
+    s.managed()
+
+
 @case(WARN, lifted=["template", "endpoint"])
 def unconfirmed_for_a_managed_group(s, lifted):
     no_public_ips(s)
@@ -102,6 +129,19 @@ def proxy_in_unknown_user_data(s):
     s.remove(s.private_route)
     s.add("ec2.Instance", "squid", subnetId=s.public[0].id)
     s.nodes(user_data=unknown_user_data(s) + PROXY)
+
+
+@case(PASS, dns=["resource", "zone"])
+def endpoints_put_together_from_separate_resources(s, dns):
+    made = private_cluster(s)
+    s.managed()
+    ec2, s3 = made["ec2"].set(privateDnsEnabled=None, securityGroupIds=None), made["s3"].set(routeTableIds=None)
+    s.add("ec2.VpcEndpointRouteTableAssociation", "s3", vpcEndpointId=s3.id, routeTableId=s.private_table.id)
+    s.add("ec2.SecurityGroupAssociation", "ec2", vpcEndpointId=ec2.id, securityGroupId=s.endpoint_group.id)
+    if dns == "zone":
+        s.add("route53.Zone", "ec2", name="ec2.us-west-2.amazonaws.com")
+    else:
+        s.add("vpc.EndpointPrivateDns", "ec2", vpcEndpointId=ec2.id, privateDnsEnabled=True)
 
 
 @case(PASS, shape=SHAPES)

@@ -83,6 +83,11 @@ def not_mime(s, text, ami):
     merged(s, text, ami)
 
 
+@case(BLOCK)
+def not_mime_in_a_cluster_elsewhere(s):
+    merged(s, TUNING).set(clusterName="elsewhere")
+
+
 @case(WARN)
 def bare_node_config(s):
     merged(s, PARTIAL)
@@ -251,6 +256,12 @@ def not_a_plain_call(s, line):
 @case(PASS, arguments=['"$NAME"', "--b64-cluster-ca $(cat /etc/ca pem) ${NAME}", "0a1b-2c --enable-local-outpost true"])
 def name_that_cannot_be_judged(s, arguments):
     s.nodes(user_data=f"#!/bin/bash\nsudo /etc/eks/bootstrap.sh {arguments}")
+
+
+@case(PASS)
+def node_of_a_cluster_elsewhere(s):
+    tags = [{"key": "kubernetes.io/cluster/elsewhere", "value": "owned", "propagateAtLaunch": True}]
+    s.nodes(user_data=f"#!/bin/bash\n/etc/eks/bootstrap.sh elsewhere\necho {s.cluster['name']}").set(tags=tags)
 
 
 @case(PASS)

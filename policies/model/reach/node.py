@@ -40,20 +40,22 @@ class Proxy(Enum):
     YES = auto()
 
 
-class Node:
-    def __init__(self, launch: Launch, subnet: Subnet) -> None:
-        self.launch, self.pool, self.subnet = launch, launch.fleet, subnet
+class Client:
+    """Something in one subnet that has to join a cluster. On its own it stands for Fargate or Auto Mode."""
+
+    def __init__(
+        self, subnet: Subnet, clusters: Candidates[Cluster], services: tuple[str, ...] = INTERFACE_SERVICES
+    ) -> None:
+        self.subnet, self._clusters, self.services = subnet, clusters, services
 
     def __str__(self) -> str:
         return str(self.subnet)
 
-    @property
-    def label(self) -> str:
-        return self.subnet.label
+    label = Subnet.label
 
     @property
     def cluster(self) -> Cluster:
-        return self.pool.cluster.one()
+        return self._clusters.one()
 
     @property
     def vpc(self) -> Vpc:
@@ -62,6 +64,23 @@ class Node:
     @property
     def table(self) -> RouteTable:
         return self.subnet.route_table.one()
+
+    @property
+    def has_public_ip(self) -> bool:
+        return self.subnet.maps_public_ip
+
+    @property
+    def proxy(self) -> Proxy:
+        return Proxy.NO
+
+    def endpoints(self, service: str) -> Candidates[Endpoint]:
+        return endpoints_for(self.vpc, service)
+
+
+class Node(Client):
+    def __init__(self, launch: Launch, subnet: Subnet) -> None:
+        self.launch, self.pool = launch, launch.fleet
+        super().__init__(subnet, self.pool.cluster)
 
     @property
     def is_outside_cluster_vpc(self) -> bool:
@@ -77,9 +96,6 @@ class Node:
         route = table.default_route(4)
         return None if route is None or (route.goes_to(Via.INTERNET) and not self.has_public_ip) else route
 
-    def endpoints(self, service: str) -> Candidates[Endpoint]:
-        return endpoints_for(self.vpc, service)
-
     def interface_endpoints(self) -> list[Endpoint]:
         """Those that take over the names of the services that a node needs, whatever its routes are."""
         endpoints = (endpoint for service in INTERFACE_SERVICES for endpoint in self.endpoints(service).sure)
@@ -92,7 +108,7 @@ class Node:
             self.endpoints(it).any(_takes_over_name) for it in INTERFACE_SERVICES
         )
 
-    @once
+    @property
     def proxy(self) -> Proxy:
         try:
             return Proxy.YES if self.launch.bootstrap.uses_proxy else Proxy.NO

@@ -13,12 +13,12 @@ from ..route import Route
 from ..settings import LaunchTemplate
 from ..table import RouteTable
 from ..target import BEYOND_VIEW, Via
-from .node import INTERFACE_SERVICES, Node, Obstacle, Proxy, serves_name
+from .node import INTERFACE_SERVICES, Client, Node, Obstacle, Proxy, serves_name
 
 _TO_SHARED_SERVICES = frozenset({Via.PEERING, Via.TRANSIT, Via.CORE_NETWORK})
 
 
-def route_obstacle(node: Node) -> Obstacle | None:
+def route_obstacle(node: Client) -> Obstacle | None:
     tables = node.subnet.route_table
     found = tables.where(lambda table: _obstacle(node, table))
     if found and not found.complete:
@@ -26,14 +26,14 @@ def route_obstacle(node: Node) -> Obstacle | None:
     return min(found.answers, key=lambda obstacle: obstacle.certain) if found else None
 
 
-def _obstacle(node: Node, table: RouteTable) -> Obstacle | None:
+def _obstacle(node: Client, table: RouteTable) -> Obstacle | None:
     route = table.default_route(4)
     if route is None:
         cause = f"where {table} has no route to 0.0.0.0/0"
         fix = "route 0.0.0.0/0 to a NAT gateway"
         return _unless_served(node, table, Obstacle(cause, fix))
     if route.goes_to(Via.INTERNET):
-        return _without_public_ip(node, table)
+        return _without_public_ip(node, table) if isinstance(node, Node) else None
     if route.target.vias <= {Via.LOCAL, Via.EGRESS_ONLY}:
         return None  # a fault of the route itself
     return _on_the_way(node, table, route)
@@ -60,18 +60,18 @@ def _without_public_ip(node: Node, table: RouteTable) -> Obstacle | None:
     return _unless_served(node, table, Obstacle(f"where {table} leads to an internet gateway and {why}", fix))
 
 
-def _on_the_way(node: Node, table: RouteTable, route: Route) -> Obstacle | None:
+def _on_the_way(node: Client, table: RouteTable, route: Route) -> Obstacle | None:
     hops = next_hops(route)
     ends = hops.where(dead_end) if hops else None
     if not ends or not ends.complete:
         return None
     end = ends.answers[0]
     certain = all(it.certain for it in ends.answers)
-    culprit = end.hop if isinstance(end.hop, NatGateway) else None
+    culprit = end.hop if isinstance(end.hop, NatGateway) and hops and hops.is_exact else None
     return _unless_served(node, table, Obstacle(f"whose way out is broken: {end.cause}", end.fix, certain, at=culprit))
 
 
-def _unless_served(node: Node, table: RouteTable, obstacle: Obstacle) -> Obstacle | None:
+def _unless_served(node: Client, table: RouteTable, obstacle: Obstacle) -> Obstacle | None:
     """With no way to the internet over IPv4, a node can still be served in other ways."""
     exits = table.other_exits
     if (
@@ -91,11 +91,11 @@ def _unless_served(node: Node, table: RouteTable, obstacle: Obstacle) -> Obstacl
     )
 
 
-def _has_ipv6_egress(node: Node, table: RouteTable) -> bool:
+def _has_ipv6_egress(node: Client, table: RouteTable) -> bool:
     return table.default_route(6) is not None and node.cluster.is_ipv6
 
 
-def _lacking(node: Node, table: RouteTable) -> list[str]:
+def _lacking(node: Client, table: RouteTable) -> list[str]:
     """What is certainly missing for a node with no internet access. Undecided only if nothing is."""
 
     def reaches_s3(endpoint: Endpoint) -> bool:
@@ -106,7 +106,7 @@ def _lacking(node: Node, table: RouteTable) -> list[str]:
 
     needs: dict[str, Callable[[], bool]] = {
         "endpointPrivateAccess on the cluster": lambda: node.cluster.has_private_endpoint,
-        **{service: partial(has_interface, service) for service in INTERFACE_SERVICES},
+        **{service: partial(has_interface, service) for service in node.services},
         "an s3 gateway endpoint on the nodes' route table": lambda: node.endpoints("s3").any(reaches_s3),
     }
     missing = [need for need, is_met in needs.items() if not or_else(is_met, True)]

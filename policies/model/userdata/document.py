@@ -13,7 +13,7 @@ from ...graph import HIDDEN, Undecided
 BOM = "\ufeff"
 NODE_CONFIG_TYPE = "application/node.eks.aws"
 SCRIPT_TYPE = "text/x-shellscript"
-_MOST_MULTIPARTS = 20
+_MOST_CONTAINERS = 20
 
 
 class Format(Enum):
@@ -103,7 +103,7 @@ class Document:
         self.flaw: Flaw | None = None
         self.parts = [Part(self.format, self.text)]
         if self.format is Format.MIME:
-            if self.text.lower().count("multipart/") > _MOST_MULTIPARTS:
+            if sum(map(self.text.lower().count, ("multipart/", "message/"))) > _MOST_CONTAINERS:
                 raise Undecided(HIDDEN.doubt(subject))
             self._split()
 

@@ -29,7 +29,7 @@ _NEED_A_BLOCK: dict[str, Callable[[Subnet], bool]] = {
 
 @rule.check(Subnet, local=True)
 def has_block(subnet: Subnet) -> Faults:
-    if subnet.has_block(6) or subnet.is_default:
+    if subnet.has_block(6):
         return
     if settings := [name for name, is_on in known(_NEED_A_BLOCK, lambda name: _NEED_A_BLOCK[name](subnet)) if is_on]:
         yield violation(

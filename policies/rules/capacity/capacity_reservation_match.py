@@ -31,7 +31,7 @@ def _type(launch: Launch, reservation: Reservation) -> Difference | None:
 
 
 def _platform(launch: Launch, reservation: Reservation) -> Difference | None:
-    if launch.family is None or (reserved := reservation.platform) is None:
+    if not (launch.family or launch.is_amazon_linux) or (reserved := reservation.platform) is None:
         return None
     launched = "Windows" if launch.family is Family.WINDOWS else "Linux/UNIX"
     return None if reserved == launched else (reserved, launched, True)

@@ -54,6 +54,6 @@ def still_published(launch: Launch) -> Faults:
             f"{f'Kubernetes {version}' if version else 'the newest Kubernetes'}.",
             effect="There are no Amazon Linux 2 images after 1.32, so EKS refuses to create or upgrade the group.",
             fix="use an AL2023 or Bottlerocket amiType",
-            # A group that exists may lag behind its cluster.
-            certain=group.sets("version") or not group.exists,
+            # The newest version is not known, and a group that exists may lag behind its cluster.
+            certain=version is not None and (not group.exists or group.sets("version")),
         )

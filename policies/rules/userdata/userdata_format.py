@@ -37,11 +37,7 @@ def fits_image(launch: Launch) -> Faults:
     document, subject = launch.bootstrap.document, f"The user data of {holder}"
     if document.format is Format.EMPTY:
         return
-    if (
-        launch.is_merged_by_eks
-        and launch.family in AMAZON_LINUX
-        and (data.is_gzipped or document.format is not Format.MIME)
-    ):
+    if launch.is_merged_by_eks and launch.is_amazon_linux and (data.is_gzipped or document.format is not Format.MIME):
         yield violation(
             holder,
             f"{subject} is {'gzipped' if data.is_gzipped else document.format.value}, and EKS has to "
