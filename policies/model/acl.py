@@ -59,10 +59,6 @@ class NetworkAcl(MadeWithVpc):
         """It is the default one, as AWS made it."""
         return self.is_untouched and not self.hidden and not self._separate_rules
 
-    @once
-    def _shares(self) -> dict[tuple[str, range, Cidr | None], float]:
-        return {}
-
     def _entries(self, direction: str) -> list[_Entry]:
         if self.hidden:
             raise Undecided(self.hidden)
@@ -82,15 +78,9 @@ class NetworkAcl(MadeWithVpc):
 
     def allowed_share(self, direction: str, ports: range, peer: Cidr | None) -> float:
         """The largest share of these TCP ports that is open to any address of the peer. None is the internet."""
-        key = (direction, ports, peer)
-        if key not in self._shares:
-            entries = self._entries(direction)
-            wanted = _mask(ports[0], ports[-1])
-            best = max(
-                ((_allowed(entries, address) & wanted).bit_count() for address in _samples(entries, peer)), default=0
-            )
-            self._shares[key] = best / len(ports)
-        return self._shares[key]
+        entries, wanted = self.stack.remembered(self._entries, direction), _mask(ports[0], ports[-1])
+        counts = ((_allowed(entries, address) & wanted).bit_count() for address in _samples(entries, peer))
+        return max(counts, default=0) / len(ports)
 
 
 def _samples(entries: list[_Entry], peer: Cidr | None) -> set[int]:

@@ -108,22 +108,19 @@ class NatGateway(Entity):
     @property
     def is_default_target(self) -> bool:
         """Some table sends its IPv4 default route here."""
-        return self.stack.shared(_default_targets).get(self, False) or self._is_possible_target()
-
-    def _is_possible_target(self) -> bool:
-        if self in self.stack.shared(_default_targets):
+        is_certain = self.stack.shared(_default_targets).get(self)
+        if is_certain is False:
             raise Undecided(PENDING.doubt(f"which routes lead to {self.resource}"))
-        return False
+        return bool(is_certain)
 
 
 def _default_targets(stack: Stack) -> dict[NatGateway, bool]:
     """The NAT gateways that default routes may lead to, and whether one certainly does."""
     found: dict[NatGateway, bool] = {}
-    for route, is_default in known(stack.all(Route), lambda route: route.is_default(4) and route.goes_to(Via.NAT)):
-        if is_default:
-            gateways = route.target.entities(NatGateway)
-            for gateway in gateways:
-                found[gateway] = found.get(gateway, False) or gateway in gateways.sure
+    routes = known(stack.all(Route), lambda route: route.is_default(4) and route.goes_to(Via.NAT))
+    for gateways in {route.target.entities(NatGateway) for route, is_default in routes if is_default}:
+        found |= {gateway: False for gateway in gateways.maybe if gateway not in found}
+        found |= dict.fromkeys(gateways.sure, True)
     return found
 
 

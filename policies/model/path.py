@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ..graph import Candidates, Undecided
 from .gateway import Firewall, NatGateway, TransitGateway
 from .route import Route
-from .stack import Stack
 from .subnet import Subnet
 from .table import RouteTable
 from .target import Via
@@ -66,14 +65,11 @@ def next_hops(route: Route) -> Candidates[Hop] | None:
 
 def dead_end(start: Hop) -> DeadEnd | None:
     """None if any path from here leaves for the internet, or for something beyond view."""
-    ends = start.stack.shared(_dead_ends)
-    if start not in ends:
-        ends[start] = _Search(start).run()
-    return ends[start]
+    return start.stack.remembered(_search, start)
 
 
-def _dead_ends(stack: Stack) -> dict[Hop, DeadEnd | None]:
-    return {}
+def _search(start: Hop) -> DeadEnd | None:
+    return _Search(start).run()
 
 
 class _Search:

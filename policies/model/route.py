@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
 
-from ..graph import Candidates, Doubt, Undecided, known, or_else
+from ..graph import PENDING, Candidates, Doubt, Undecided, known, or_else
 from . import tokens
 from .cidr import GLOBAL_IPV6, Cidr, CidrField
 from .entity import CLASSES, Entity, Link, once, refers
@@ -133,7 +133,12 @@ class Route(Entity):
         values = {field: value for field in FIELDS if (value := raw(field)) is not None and value != ""}
         if Via.INTERFACE.field in values:
             values.pop(Via.INSTANCE.field, None)  # a refresh records an instance under both
-        return [Target(self, field, value) for field, value in values.items()]
+        return [self._target(field, value) for field, value in values.items()]
+
+    def _target(self, field: str, value: object) -> Target:
+        target = Target(self, field, value)
+        # Inline routes share their edges, so one unknown in a field stands for all of the table's.
+        return self.holder.pending_targets.setdefault(field, target) if self.holder and value is PENDING else target
 
     @once
     def target(self) -> Target:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
-from ..graph import HIDDEN, Candidates, Doubt, Props, Undecided, any_of, either, or_else
+from ..graph import HIDDEN, Candidates, Doubt, Props, Undecided, any_of, either, known, or_else
 from . import kinds, tokens
 from .cidr import Cidr, CidrField
 from .entity import Attached, Entity, Link, once, refers
@@ -104,13 +104,23 @@ class SecurityGroup(MadeWithVpc):
         )
 
     def allows(self, direction: str, port: int, peer: Peer, protocol: str = "tcp") -> bool:
-        def admits(rule: GroupRule) -> bool:
-            return rule.direction == direction and rule.covers(protocol, port) and rule.admits(peer, self)
-
+        groups, others = self.stack.remembered(self._openings, direction, port, protocol)
         return either(
             lambda: self.is_made_by_aws and (direction == EGRESS or peer.groups.includes(self)),
-            lambda: self.rules.any(admits),
+            lambda: peer.is_among(groups),
+            lambda: others.any(lambda rule: rule.opens(direction, protocol, port) and rule.admits(peer, self)),
         )
+
+    def _openings(self, direction: str, port: int, protocol: str) -> tuple[set[SecurityGroup], Candidates[GroupRule]]:
+        """The groups that rules plainly admit to a port, and the rules that take more thought.
+
+        A control plane can have a rule for each of hundreds of pools, and every pool asks.
+        """
+        rules = self.rules
+        plain = dict(known(rules.sure, lambda it: it.only_groups() if it.opens(direction, protocol, port) else ()))
+        rest = [rule for rule in rules.sure if rule not in plain]
+        others = Candidates(rest, rules.maybe, rules.doubt, open=rules.open, optional=True)
+        return {group for groups in plain.values() for group in groups}, others
 
 
 class Peer:
@@ -126,6 +136,9 @@ class Peer:
         self.is_within = is_within
         self.groups: Candidates[SecurityGroup] = groups or Candidates()
         self.any_group = any_group
+
+    def is_among(self, groups: set[SecurityGroup]) -> bool:
+        return bool(groups) and (self.any_group or self.groups.any(groups.__contains__))
 
 
 class GroupRule(Entity):
@@ -163,7 +176,9 @@ class GroupRule(Entity):
         ipv4, ipv6 = ("cidrIpv4", "cidrIpv6") if self._is_vpc_rule else ("cidrBlocks", "ipv6CidrBlocks")
         return CidrField(self.props, ipv4, 4), CidrField(self.props, ipv6, 6)
 
-    def covers(self, protocol: str, port: int) -> bool:
+    def opens(self, direction: str, protocol: str, port: int) -> bool:
+        if self.direction != direction:
+            return False
         own = protocol_name(self.props.text("ipProtocol" if self._is_vpc_rule else "protocol"))
         if own != protocol:
             return own == "all"
@@ -179,6 +194,17 @@ class GroupRule(Entity):
             else "sourceSecurityGroupId"
         )
         return self.refer(SecurityGroup, self.props, key)
+
+    def only_groups(self) -> tuple[SecurityGroup, ...] | None:
+        """The groups that it names, if it names nothing else."""
+        keys = (*(field.key for field in self.cidr_fields()), self._prefix_list_key)
+        if any(map(self.props.may_be_set, keys)) or (not self._is_vpc_rule and self.props.flag("self")):
+            return None
+        return self._peer_groups.exactly()
+
+    @property
+    def _prefix_list_key(self) -> str:
+        return "prefixListId" if self._is_vpc_rule else "prefixListIds"
 
     def admits(self, peer: Peer, group: SecurityGroup) -> bool:
         return any_of(
@@ -197,6 +223,6 @@ class GroupRule(Entity):
         return any_of(self.cidr_fields(), lambda field: any_of(field.values(), peer.is_within))
 
     def _admits_prefix_list(self, peer: Peer, group: SecurityGroup) -> bool:
-        if self.props.may_be_set("prefixListId" if self._is_vpc_rule else "prefixListIds"):
+        if self.props.may_be_set(self._prefix_list_key):
             raise Undecided(HIDDEN.doubt(f"the prefix list in {self.resource}"))
         return False

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 from ..graph import Candidates, Doubt, Graph, Missing, Resource, Undecided
 from .entity import CLASSES, Entity
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 E = TypeVar("E", bound=Entity)
 
 _MOST_UNPLACED = 20
@@ -52,7 +53,7 @@ class Stack:
         self._all: dict[type, Sequence[Any]] = {}
         self._by_origin: dict[type, dict[str, list[Any]]] = {}
         self._attachments: dict[tuple[type, str], _Attachments] = {}
-        self._shared: dict[Callable[..., Any], Any] = {}
+        self._remembered: dict[tuple[object, ...], Any] = {}
 
     def view(self, cls: type[E], resource: Resource) -> E:
         """The one entity of this class for a resource, so that entities compare by identity."""
@@ -90,9 +91,14 @@ class Stack:
 
     def shared(self, build: Callable[[Stack], T]) -> T:
         """Something worked out once for the whole model, such as an index."""
-        if build not in self._shared:
-            self._shared[build] = build(self)
-        result: T = self._shared[build]
+        return self.remembered(build, self)
+
+    def remembered(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """The function's result for these arguments, worked out once."""
+        key = (function, *arguments)
+        if key not in self._remembered:
+            self._remembered[key] = function(*arguments)
+        result: T = self._remembered[key]
         return result
 
     def missing(self) -> list[Missing]:

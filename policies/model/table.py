@@ -10,7 +10,7 @@ from ..graph import Candidates, Doubt, Props, Undecided, known, or_else
 from . import kinds, tokens
 from .entity import CLASSES, Attached, Entity, Link, once
 from .route import Route
-from .target import Via
+from .target import Target, Via
 from .vpc import MadeWithVpc, Vpc
 
 if TYPE_CHECKING:
@@ -58,6 +58,10 @@ class RouteTable(MadeWithVpc):
         return {
             target.field for _, targets in known(self.inline_routes, lambda route: route.targets) for target in targets
         }
+
+    @once
+    def pending_targets(self) -> dict[str, Target]:
+        return {}
 
     @once
     def pending_fields(self) -> Counter[str]:

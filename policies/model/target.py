@@ -208,7 +208,7 @@ class Target:
         raise (other if self.id else self).undecided()
 
     def entities(self, cls: type[E]) -> Candidates[E]:
-        return self.route.refer(cls, self.route.props, self.field)
+        return self.route.stack.remembered(self.route.refer, cls, self.route.props, self.field)
 
 
 def _target_names(stack: Stack) -> dict[str, str]:

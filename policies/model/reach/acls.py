@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ...graph import Candidates, or_else
+from ...graph import HIDDEN, Candidates, Undecided, or_else
 from ..acl import AclRule, NetworkAcl
 from ..cidr import Cidr
 from ..gateway import NatGateway
@@ -18,6 +18,7 @@ from .node import Node, Obstacle, Proxy
 
 _HTTPS = range(443, 444)
 _LINUX_PORTS, _WINDOWS_PORTS, _NAT_PORTS = range(32768, 61001), range(49152, 65536), range(1024, 65536)
+_MOST_INTERFACES = 32
 _NEARLY_ALL = 0.95
 """Denying a few single ports, such as 3389, is common and does no harm."""
 
@@ -35,7 +36,7 @@ class _Leg(NamedTuple):
         if acl.allows_everything:
             return None
         block: Cidr | None = self.peer.address_range() if self.peer else None
-        share = acl.allowed_share(self.direction, self.ports, block)
+        share = acl.stack.remembered(acl.allowed_share, self.direction, self.ports, block)
         if share >= _NEARLY_ALL:
             return None
         ports = "TCP 443" if self.ports == _HTTPS else f"TCP {self.ports[0]}-{self.ports[-1]}"
@@ -116,6 +117,8 @@ def _exit_subnet(gateway: NatGateway) -> Subnet | None:
 
 def _to_any(node: Node, subnets: Candidates[Subnet], *, both_ends: bool = True) -> Obstacle | None:
     """A service with an interface in each of these subnets. With some of them open, it fails only at times."""
+    if len(subnets.sure) + len(subnets.maybe) > _MOST_INTERFACES:
+        raise Undecided(HIDDEN.doubt("which of very many subnets hold a service's interfaces"))
     blocked = subnets.where(lambda subnet: _worst(_legs(node, subnet, both_ends=both_ends)))
     if not blocked:
         return None

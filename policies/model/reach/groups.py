@@ -7,6 +7,7 @@ from collections.abc import Callable
 from ...graph import Candidates, listed, or_else
 from ..cidr import Cidr
 from ..endpoint import Endpoint
+from ..launch import Launch
 from ..security_group import EGRESS, INGRESS, Peer, SecurityGroup
 from ..subnet import Subnet
 from .node import Node, Obstacle, Proxy
@@ -91,12 +92,12 @@ def _closed_endpoint(node: Node) -> Obstacle | None:
     )
 
 
-def _closed_to_cluster(node: Node) -> Obstacle | None:
-    groups, cluster = node.launch.security_groups, node.cluster
+def _closed_to_cluster(launch: Launch) -> Obstacle | None:
+    groups, cluster = launch.security_groups, launch.fleet.cluster.one()
     closed = {}
     if not _allow(groups, INGRESS, KUBELET, _peer(cluster.security_groups, cluster.subnets)):
         closed["TCP 10250 from the control plane"] = "kubectl logs and exec fail"
-    if not _allow(groups, INGRESS, DNS, _peer(groups, node.pool.subnets), "udp"):
+    if not _allow(groups, INGRESS, DNS, _peer(groups, launch.fleet.subnets), "udp"):
         closed["port 53 from the other nodes"] = "pods cannot reach CoreDNS on another node"
     if not closed:
         return None
@@ -122,7 +123,7 @@ def _inbound(node: Node) -> Obstacle | None:
     """Nodes that lack the cluster's group miss both directions for one cause, so only the worse is told."""
     if closed := or_else(lambda: _closed_control_plane(node), None):
         return closed
-    return _closed_to_cluster(node) or _closed_control_plane(node)
+    return node.pool.stack.remembered(_closed_to_cluster, node.launch) or _closed_control_plane(node)
 
 
 group_obstacles: tuple[Callable[[Node], Obstacle | None], ...] = (

@@ -74,7 +74,7 @@ class Client:
         return Proxy.NO
 
     def endpoints(self, service: str) -> Candidates[Endpoint]:
-        return endpoints_for(self.vpc, service)
+        return self.subnet.stack.remembered(_endpoints_for, self.vpc, service)
 
 
 class Node(Client):
@@ -129,38 +129,29 @@ class Node(Client):
 
 def nodes_of(launch: Launch) -> Candidates[Node]:
     """A node for each subnet that the pool may use."""
-    built = launch.fleet.stack.shared(_nodes)
-    if launch not in built:
-        subnets = launch.fleet.subnets
-        built[launch] = nodes = subnets.map(lambda subnet: Node(launch, subnet))
-        nodes.unlikely = {node for node in nodes.maybe if node.subnet in subnets.unlikely}
-    return built[launch]
+    return launch.fleet.stack.remembered(_nodes_of, launch)
 
 
-def _nodes(stack: Stack) -> dict[Launch, Candidates[Node]]:
-    return {}
+def _nodes_of(launch: Launch) -> Candidates[Node]:
+    subnets = launch.fleet.subnets
+    nodes = subnets.map(lambda subnet: Node(launch, subnet))
+    nodes.unlikely = {node for node in nodes.maybe if node.subnet in subnets.unlikely}
+    return nodes
 
 
-def endpoints_for(vpc: Vpc, service: str) -> Candidates[Endpoint]:
+def _endpoints_for(vpc: Vpc, service: str) -> Candidates[Endpoint]:
     """The VPC's endpoints for an AWS service. One of unknown service may be for any."""
-    found = vpc.stack.shared(_endpoints)
-    if (vpc, service) not in found:
-        endpoints, doubt = vpc.endpoints, vpc.endpoints.doubt
-        sure: list[Endpoint] = []
-        maybe: list[Endpoint] = []
-        for endpoint in endpoints:
-            try:
-                if endpoint.is_for(service):
-                    (sure if endpoint in endpoints.sure else maybe).append(endpoint)
-            except Undecided as undecided:
-                maybe.append(endpoint)
-                doubt = undecided.doubt
-        found[vpc, service] = Candidates(sure, maybe, doubt, open=endpoints.open, optional=True)
-    return found[vpc, service]
-
-
-def _endpoints(stack: Stack) -> dict[tuple[Vpc, str], Candidates[Endpoint]]:
-    return {}
+    endpoints, doubt = vpc.endpoints, vpc.endpoints.doubt
+    sure: list[Endpoint] = []
+    maybe: list[Endpoint] = []
+    for endpoint in endpoints:
+        try:
+            if endpoint.is_for(service):
+                (sure if endpoint in endpoints.sure else maybe).append(endpoint)
+        except Undecided as undecided:
+            maybe.append(endpoint)
+            doubt = undecided.doubt
+    return Candidates(sure, maybe, doubt, open=endpoints.open, optional=True)
 
 
 def _takes_over_name(endpoint: Endpoint) -> bool:
