@@ -156,6 +156,18 @@ def test_throttling_is_retried_and_a_refusal_is_a_finding(aws):
     assert "MARKER" not in finding.message
 
 
+def test_a_refused_reservation_hides_no_fault_in_the_network(aws):
+    network = aws.network()
+    aws.failures = {"DescribeCapacityReservations": ["UnauthorizedOperation"]}
+    program = program_on(aws, network["private"], network["public"][:1], ["cr-01"])
+    assert blocking(first_preview(program, LOOKUP)) == ["external-resources", "node-egress"]
+
+
+def test_a_cluster_that_is_not_found_is_undecided(aws):
+    assert first_preview(program_on(aws, None, ["subnet-01"]), LOOKUP) == []
+    assert "GET /clusters/shop" in aws.calls
+
+
 def test_time_limit(aws):
     aws.delay = 2
     found = first_preview(

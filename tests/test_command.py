@@ -147,6 +147,7 @@ def test_any_encoding_and_spacing(encoding):
         (b"1" * 5000, "too long"),
         (b'{"resources": []}', "pulumi stack export"),
         (b'{"deployment": {"resources": [{"urn": "MARKER"}]}}', "resource 1 has no valid urn"),
+        (b'{"steps": [{"op": "craete"}]}', "step 1 has an op that is not known"),
         (b'{"steps": [], "changeSummary": {"same": 3}}', "--show-sames"),
         (b'{"steps": [], "diagnostics": [{"severity": "error"}]}', "the preview failed"),
     ],

@@ -27,15 +27,15 @@ def audit(
     finish: Callable[[Stack, Result], Result] = lambda model, result: result,
 ) -> dict[str, Result]:
     """Checks each stack, or `only` some, in view of the others. `stacks` holds resources by their origin."""
-    if not config.active:
-        return {origin: _nothing(own) for origin, own in stacks.items() if only is None or origin in only}
-    model, problems = gather(stacks, config.external, locate)
+    model, problems = gather(stacks if config.active else {}, config.external, locate)
     results = {}
     for origin, own in stacks.items():
         if only is None or origin in only:
             model.focus = origin
             # A stack that is being destroyed is empty, and nothing may stand in its way.
-            results[origin] = finish(model, _judge(model, own, config, problems[origin]) if own else _nothing(own))
+            results[origin] = finish(
+                model, _judge(model, own, config, problems[origin]) if own and config.active else _nothing(own)
+            )
     return results
 
 

@@ -28,6 +28,7 @@ class SubnetLookup(NamedTuple):
     caller: Entity
     subnets: Candidates[Subnet]
     certain: bool
+    for_fargate: bool = False
 
 
 class EksComponent(Entity):
@@ -50,12 +51,12 @@ class EksComponent(Entity):
     def lookups(self) -> Iterator[SubnetLookup]:
         clusters = Candidates(self._children(Cluster))
         cluster_subnets = clusters.then(lambda cluster: cluster.subnets)
-        for profile in self._children(FargateProfile):
-            yield SubnetLookup(profile, profile.subnets, True)
-            # Without `fargate.subnetIds` it reads every subnet of the cluster, and keeps the private ones.
-            fargate = self.props.raw("fargate")
-            if not (isinstance(fargate, dict) and fargate.get("subnetIds")):
-                yield SubnetLookup(profile, cluster_subnets, bool(fargate))
+        profiles, fargate = self._children(FargateProfile), self.props.raw("fargate")
+        yield from (SubnetLookup(profile, profile.subnets, True, for_fargate=True) for profile in profiles)
+        # Without `fargate.subnetIds` it reads every subnet of the cluster, and keeps the private ones.
+        if (profiles or fargate) and not (isinstance(fargate, dict) and fargate.get("subnetIds")):
+            is_asked_for = fargate is True or isinstance(fargate, dict)
+            yield SubnetLookup(profiles[0] if profiles else self, cluster_subnets, is_asked_for, for_fargate=True)
         if not or_else(lambda: self._lists_subnets, None):
             for pool in self._children(Fleet):
                 certain = or_else(lambda: self._lists_subnets, None) is False and bool(clusters)

@@ -107,7 +107,7 @@ class _Search:
             if is_private and table.other_exits:
                 return True
             stop = Stop.NO_ROUTE
-            self.certain = self.certain and not is_private and not any(vpc.resource.is_stub for vpc in table.vpc)
+            self.certain = self.certain and not is_private and not any(vpc.hidden for vpc in table.vpc)
         elif route.goes_to(Via.INTERNET):
             if not is_private:
                 return True

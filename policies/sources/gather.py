@@ -41,6 +41,8 @@ def gather(stacks: Mapping[str, list[Resource]], external: External, locate: Cal
     problems = defaultdict(
         list, {origin: [Problem(it, "correct the setting") for it in external.problems] for origin in names}
     )
+    if not names:
+        return Gathered(Stack([]), problems)
     in_view = set(names.values())
     for source, found in _read_all(_sources(names, external, cache(locate))):
         if isinstance(found, InputError):

@@ -8,6 +8,7 @@ from ..inputs import InputError
 from ..model.tokens import AWS_PROVIDER
 
 _KEEPS_IDENTITY = ("same", "update", "import", "import-replacement")
+_LEAVES_OUT = ("delete", "read", "discard", "refresh", "remove", "diff", "output-change")
 _CREATES = ("create", "replace", "create-replacement")
 
 
@@ -15,6 +16,9 @@ def planned_states(preview: dict[str, Any]) -> list[Any]:
     steps = preview.get("steps") or []
     if not isinstance(steps, list) or not all(isinstance(step, dict) for step in steps):
         raise InputError("steps is not a list of objects")
+    for number, step in enumerate(steps):
+        if not str(step.get("op")).startswith((*_KEEPS_IDENTITY, *_CREATES, *_LEAVES_OUT)):
+            raise InputError(f"step {number + 1} has an op that is not known")
     _require_whole(preview, steps)
     states = [_planned(step) for step in steps if step.get("op") in (*_KEEPS_IDENTITY, *_CREATES)]
     return _default_providers(states, preview.get("config")) + states

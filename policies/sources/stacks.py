@@ -14,7 +14,7 @@ _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@|\?\S+|pul-\w+")
 
 def export_stack(name: str, places: Places, timeout: float) -> bytes:
     """Secrets stay encrypted."""
-    command = [places.pulumi, "stack", "export", "--non-interactive", f"--stack={name}"]
+    command = [places.pulumi, "stack", "export", "--non-interactive", "--stack", name]
     # Files, unlike pipes, cannot be held open past the time limit by the CLI's own children.
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         try:

@@ -350,7 +350,19 @@ def on_the_nat_subnet(s):
     s.managed()
 
 
+@case(BLOCK)
+def linux_with_windows_ports(s):
+    acl(s, s.private[:1], [entry(100, 49152, 65535)], [HTTPS])
+    s.managed(subnetIds=[s.private[0].id])
+
+
 @case(WARN)
+def some_reply_ports_closed(s):
+    acl(s, s.private[:1], [entry(100, 36000, 65535)], [HTTPS])
+    s.managed(subnetIds=[s.private[0].id])
+
+
+@case(BLOCK)
 def nat_subnet_with_linux_ports(s):
     acl(s, s.public[:1], [HTTPS, entry(200, 32768, 61000)], [EVERYTHING])
     s.managed()

@@ -157,6 +157,12 @@ def other_spelling(s):
     )
 
 
+@case(BLOCK, first=WARN)
+def two_inline_nat_gateways(s):
+    second = s.add("ec2.NatGateway", "nat-b", subnetId=s.public[1].id)
+    inline(s, *({"cidrBlock": ANYWHERE, "natGatewayId": gateway.id} for gateway in (s.nat, second)))
+
+
 @case(WARN)
 def same_target(s):
     s.route("again", s.private_table, natGatewayId=s.nat.id)

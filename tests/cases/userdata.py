@@ -253,7 +253,15 @@ def not_a_plain_call(s, line):
     merged(s, mime((SCRIPT, f"#!/bin/bash\n{line}")))
 
 
-@case(PASS, arguments=['"$NAME"', "--b64-cluster-ca $(cat /etc/ca pem) ${NAME}", "0a1b-2c --enable-local-outpost true"])
+@case(
+    PASS,
+    arguments=[
+        '"$NAME"',
+        "--b64-cluster-ca $(cat /etc/ca pem) ${NAME}",
+        "a --enable-local-outpost true",
+        "0a1b2c3d-0000-4000-8000-0123456789ab",
+    ],
+)
 def name_that_cannot_be_judged(s, arguments):
     s.nodes(user_data=f"#!/bin/bash\nsudo /etc/eks/bootstrap.sh {arguments}")
 

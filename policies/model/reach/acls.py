@@ -10,6 +10,7 @@ from ..acl import AclRule, NetworkAcl
 from ..cidr import Cidr
 from ..gateway import NatGateway
 from ..image import Family
+from ..launch import Launch
 from ..security_group import EGRESS, INGRESS
 from ..stack import Stack
 from ..subnet import Subnet
@@ -19,6 +20,8 @@ from .node import Node, Obstacle, Proxy
 _HTTPS = range(443, 444)
 _LINUX_PORTS, _WINDOWS_PORTS, _NAT_PORTS = range(32768, 61001), range(49152, 65536), range(1024, 65536)
 _MOST_INTERFACES = 32
+_TOO_FEW = 2 / 3
+"""Source ports are picked at random, so below this a third of all connections hang."""
 _NEARLY_ALL = 0.95
 """Denying a few single ports, such as 3389, is common and does no harm."""
 
@@ -30,6 +33,7 @@ class _Leg(NamedTuple):
     direction: str
     ports: range
     peer: Subnet | None
+    are_ports_sure: bool = True
 
     def obstacle(self) -> Obstacle | None:
         acl = self.subnet.acl.one()
@@ -46,7 +50,7 @@ class _Leg(NamedTuple):
         return Obstacle(
             f"{acl} on {self.subnet} drops {'part of ' if share else ''}{traffic}{role}",
             f"allow {traffic} in {acl}",
-            not share,
+            not share or (self.are_ports_sure and share < _TOO_FEW),
         )
 
 
@@ -63,27 +67,30 @@ def _has_acls(stack: Stack) -> bool:
     return bool(stack.all(NetworkAcl) or stack.all(AclRule))
 
 
-def _reply_ports(node: Node) -> range:
-    def is_windows() -> bool:
-        return node.launch.family is Family.WINDOWS or (
-            node.launch.family is None and node.launch.bootstrap.runs_windows_script
-        )
+def _is_windows(launch: Launch) -> bool | None:
+    """None for an image that could be either."""
+    if launch.family or launch.is_amazon_linux:
+        return launch.family is Family.WINDOWS
+    return launch.bootstrap.runs_windows_script if launch.bootstrap.joins_eks else None
 
-    return _WINDOWS_PORTS if or_else(is_windows, False) else _LINUX_PORTS
+
+def _replies(node: Node, subnet: Subnet, direction: str, peer: Subnet | None) -> _Leg:
+    is_windows = or_else(lambda: _is_windows(node.launch), None)
+    return _Leg(subnet, direction, _WINDOWS_PORTS if is_windows else _LINUX_PORTS, peer, is_windows is not None)
 
 
 def _legs(node: Node, peer: Subnet | None, *, both_ends: bool = True) -> Iterator[_Leg]:
     if peer is node.subnet:
         return
     yield _Leg(node.subnet, EGRESS, _HTTPS, peer)
-    yield _Leg(node.subnet, INGRESS, _reply_ports(node), peer)
+    yield _replies(node, node.subnet, INGRESS, peer)
     if peer and both_ends:
         yield from _far_end(node, peer)
 
 
 def _far_end(node: Node, peer: Subnet) -> Iterator[_Leg]:
     yield _Leg(peer, INGRESS, _HTTPS, node.subnet)
-    yield _Leg(peer, EGRESS, _reply_ports(node), node.subnet)
+    yield _replies(node, peer, EGRESS, node.subnet)
 
 
 def _worst(legs: Iterator[_Leg] | list[_Leg]) -> Obstacle | None:

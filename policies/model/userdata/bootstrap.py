@@ -19,6 +19,7 @@ NODE_CONFIG_FIELDS = ("name", "apiServerEndpoint", "certificateAuthority", "cidr
 BOTTLEROCKET_FIELDS = ("cluster-name", "api-server", "cluster-certificate")
 
 _CLUSTER_NAME = re.compile(r"[0-9A-Za-z][\w-]{0,99}", re.A)
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){4}[0-9a-f]{8}")
 _WINDOWS_NAME = re.compile(r"""-EKSClusterName[ \t]+["']?([^\s"']+)""", re.I)
 _LABELS = re.compile(r"""--node-labels[= ]\\?["']?([^\s"'\\]+)""")
 _PROXY = re.compile(r"https?[_-]proxy|registry[._-]?mirror|registry\.mirrors|hosts\.toml|certs\.d", re.I)
@@ -161,7 +162,9 @@ class Bootstrap:
 
     @property
     def is_for_outpost(self) -> bool:
-        return "--enable-local-outpost" in self._code or "enableOutpost" in self._code
+        """A cluster on an Outpost is named by its id."""
+        has_option = "--enable-local-outpost" in self._code or "enableOutpost" in self._code
+        return has_option or any(map(_UUID.fullmatch, self.cluster_names))
 
     def mentions(self, text: str) -> bool:
         return text in self._code

@@ -12,7 +12,7 @@ Fix: Use an egress-only gateway for the route, or an `aws.eks.FargateProfile` in
 """
 
 from ...graph import Candidates
-from ...model import EksComponent, FargateProfile, Route, Subnet
+from ...model import EksComponent, Route, Subnet
 from ...model.component import crashing_route
 from ..rule import Faults, Level, Rule, violation
 
@@ -34,11 +34,7 @@ def safe_lookup(component: EksComponent) -> Faults:
     )
     certain = lookup.certain and subnets.certain
     route = subnets.answers[0]
-    other_way = (
-        "use an aws.eks.FargateProfile in place of fargate"
-        if isinstance(lookup.caller, FargateProfile)
-        else "set nodeSubnetIds"
-    )
+    other_way = "use an aws.eks.FargateProfile in place of fargate" if lookup.for_fargate else "set nodeSubnetIds"
     yield violation(
         lookup.caller,
         f"{component} {'reads' if certain else 'may read'} the routes of {subnets}, and {route} goes to "

@@ -1,8 +1,8 @@
 """A network ACL drops the nodes' HTTPS traffic, or the replies to it.
 
 Why: ACLs are stateless, and a new one denies everything. Nodes need TCP 443 out, and their ephemeral ports back
-in: 32768-61000 on Linux and 49152-65535 on Windows. A NAT gateway's subnet needs 1024-65535. Where only part of
-the traffic is dropped, the rule warns.
+in: 32768-61000 on Linux and 49152-65535 on Windows. A NAT gateway's subnet needs 1024-65535. Where less than a
+third of those ports, or only some of the paths, are closed, the rule warns.
 
 Example:
     aws.ec2.NetworkAcl("private", subnet_ids=[private.id], egress=[allow_https], ingress=[allow_https], ...)

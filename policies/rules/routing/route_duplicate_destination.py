@@ -23,11 +23,12 @@ def unique_destination(route: Route) -> Faults:
 
     def earlier_twin(table: RouteTable) -> Route | None:
         first = route.stack.senior(table.by_destination.get(destination, [route]))
-        is_merged = first is not route and first.is_inline and route.is_inline and route.target.is_same_as(first.target)
+        # A set merges inline entries that are identical.
+        is_merged = first.is_inline and route.is_inline and _is_same_target(route, first)
         return None if first is route or is_merged else first
 
     if clash := route.table.certainly(earlier_twin):
-        differs = all(_differ(route, twin) for twin in clash.answers)
+        differs = all(_is_same_target(route, twin) is False for twin in clash.answers)
         yield violation(
             route,
             f"{clash} has two routes to {destination}: {_named(clash.answers[0])} and {_named(route)}.",
@@ -39,8 +40,8 @@ def unique_destination(route: Route) -> Faults:
         )
 
 
-def _differ(route: Route, twin: Route) -> bool:
-    return or_else(lambda: not route.target.is_same_as(twin.target), False)
+def _is_same_target(route: Route, twin: Route) -> bool | None:
+    return or_else(lambda: route.target.is_same_as(twin.target), None)
 
 
 def _named(route: Route) -> str:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from botocore.exceptions import ClientError
@@ -54,11 +56,16 @@ class Survey:
         self._asked: set[tuple[str, str]] = set()
         self.found: dict[str, dict[str, Item]] = defaultdict(dict)
 
-    def run(self, wanted: Mapping[str, Iterable[str]]) -> None:
+    def stages(self, wanted: Mapping[str, Iterable[str]]) -> list[tuple[Callable[[], None], Collection[str]]]:
+        """Each stage, with the listings that it fills. What one finds is of use even if another fails."""
         wanted = defaultdict(tuple, wanted)
-        self._reservations(sorted(wanted["reservation"]))
-        for name in sorted(wanted["cluster"]):
-            self._cluster(name)
+        return [
+            (partial(self._clusters, sorted(wanted["cluster"])), ["cluster"]),
+            (partial(self._network, wanted), _LISTINGS),
+            (partial(self._reservations, sorted(wanted["reservation"])), ["reservation"]),
+        ]
+
+    def _network(self, wanted: Mapping[str, Iterable[str]]) -> None:
         networks = [cluster.get("resourcesVpcConfig", {}) for cluster in self.found["cluster"].values()]
         self._by_id("subnet", [*wanted["subnet"], *(key for it in networks for key in it.get("subnetIds", ()))])
         for listing in ("table", "nat", "igw"):
@@ -119,9 +126,7 @@ class Survey:
                 if len(batch) > 1:
                     todo += batch[: len(batch) // 2], batch[len(batch) // 2 :]
 
-    def _cluster(self, name: str) -> None:
-        try:
-            self.found["cluster"][name] = self._eks.describe_cluster(name=name)["cluster"]
-        except ClientError as error:
-            if error.response["Error"].get("Code") != "ResourceNotFoundException":
-                raise
+    def _clusters(self, names: list[str]) -> None:
+        for name in names:
+            with suppress(self._eks.exceptions.ResourceNotFoundException):
+                self.found["cluster"][name] = self._eks.describe_cluster(name=name)["cluster"]

@@ -6,6 +6,9 @@ import re
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import product
 
 from botocore.exceptions import ClientError
 
@@ -22,25 +25,34 @@ _HELD_KINDS = (*NAMED, kinds.ACL, kinds.ENDPOINT, kinds.DHCP_OPTIONS)
 
 
 class _Job(threading.Thread):
-    """All of one account's answers count, or none: half a network would look broken."""
+    """One account's look-ups. A stage counts whole or not at all: half a network would look broken."""
 
     def __init__(self, account: Account, in_view: set[str]) -> None:
         super().__init__(daemon=True)  # a call that hangs must not keep the process alive
         self.account, self._in_view = account, in_view
         self.wanted: dict[str, set[str]] = defaultdict(set)
         self.origins: set[str] = set()
-        self.outcome: list[Seen] | str | None = None
+        self.seen: list[Seen] = []
+        self.failures: list[str] = []
 
     def run(self) -> None:
-        try:
+        with self._noting_failure():
             survey = Survey(*self.account.connect(), self._in_view.__contains__)
-            survey.run(self.wanted)
-            self.outcome = [seen for seen in as_resources(survey.found) if seen.key not in self._in_view]
-        # The text of an error can quote a request, so only its code is passed on.
+            for stage, listings in survey.stages(self.wanted):
+                with self._noting_failure():
+                    stage()
+                    found = as_resources({listing: survey.found[listing] for listing in listings})
+                    self.seen = [*self.seen, *(seen for seen in found if seen.key not in self._in_view)]
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        """The text of an error can quote a request, so only its code is passed on."""
+        try:
+            yield
         except ClientError as error:
-            self.outcome = f"{error.operation_name} failed with {error.response.get('Error', {}).get('Code')}"
+            self.failures.append(f"{error.operation_name} failed with {error.response.get('Error', {}).get('Code')}")
         except Exception as error:
-            self.outcome = f"the look-up failed with {type(error).__name__}"
+            self.failures.append(f"the look-up failed with {type(error).__name__}")
 
 
 def look_up(model: Stack, origins: list[str], timeout: float) -> tuple[list[Resource], list[tuple[str, str]]]:
@@ -69,15 +81,10 @@ def look_up(model: Stack, origins: list[str], timeout: float) -> tuple[list[Reso
     failures: list[tuple[str, str]] = []
     for job in jobs.values():
         job.join(max(0, deadline - time.monotonic()))
-        outcome = job.outcome
-        if isinstance(outcome, list):
-            for seen in outcome:
-                resource = observed(
-                    f"AWS {job.account.region}", seen.type, secrets.get(seen.key, seen.key), seen.inputs, **seen.outputs
-                )
-                resources[resource.urn] = resource
-        else:
-            failures += (
-                (origin, outcome or f"AWS did not answer within {timeout:g} seconds") for origin in job.origins
-            )
+        causes = [f"AWS did not answer within {timeout:g} seconds"] if job.is_alive() else job.failures
+        failures += product(job.origins, causes)
+        for seen in job.seen:
+            key = secrets.get(seen.key, seen.key)
+            resource = observed(f"AWS {job.account.region}", seen.type, key, seen.inputs, **seen.outputs)
+            resources[resource.urn] = resource
     return list(resources.values()), failures
