@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from google.protobuf.struct_pb2 import Value
@@ -34,7 +35,7 @@ class Analyzer:
         self._name, self._version, self._catalog = name, about.version(), catalog
         self._resources: dict[str, Resource] = {}
         self._empty: set[Resource] = set()
-        self._providers: dict[bytes, Provider] = {}
+        self._provider = cache(_provider)
         self._reported: set[tuple[object, ...]] = set()
         self._apply(Config(catalog))
 
@@ -58,17 +59,8 @@ class Analyzer:
 
     def configure(self, request: bytes) -> bytes:
         """Never fails, since that would also stop `pulumi destroy`. Mistakes become findings."""
-        levels = {number: level for level, number in _LEVELS.items()}
-        given: dict[str, Any] = dict(messages.ConfigureAnalyzerRequest.FromString(request).policyConfig)
-        properties: dict[str, Any] = {
-            name: plain(Value(struct_value=it.properties)) or {} for name, it in given.items()
-        }
-        self._apply(
-            Config(
-                self._catalog,
-                {name: Setting(levels[it.enforcementLevel], properties[name]) for name, it in given.items()},
-            )
-        )
+        policies = messages.ConfigureAnalyzerRequest.FromString(request).policyConfig
+        self._apply(Config(self._catalog, {name: _setting(policies[name]) for name in policies}))
         return b""
 
     def remediate(self, request: bytes) -> bytes:
@@ -80,9 +72,8 @@ class Analyzer:
         response = messages.RemediateResponse()
         for rule in self._remediating:
             resource = self._resource(message, Properties(message))
-            if (moves := moves_for(rule, resource)) and not Ledger(self._config, resource.stack_name).excuse(
-                rule, resource
-            ):
+            moves = moves_for(rule, resource)
+            if moves and not Ledger(self._config, resource.stack_name).excuse(rule, resource):
                 properties = moved(message.properties, moves)
                 message.properties = properties.SerializeToString()
                 response.remediations.add(
@@ -116,6 +107,7 @@ class Analyzer:
                 self._empty.discard(resource)
         for resource in self._empty:
             resource.note_nothing_was_sent()
+        # What was analysed and is left out here still belongs to the stack, unless the stack is being destroyed.
         resources = list(self._resources.values()) if entries else []
         [result] = audit({"": resources}, self._config, Places.of_engine, finish=self._write_report).values()
         return self._diagnostics(finding for finding in result.findings if finding.key not in self._reported)
@@ -130,10 +122,7 @@ class Analyzer:
         resource = Resource(message.urn, message.type, message.name, inputs or _NO_INPUTS)
         options = message.options
         resource.ignored, resource.is_protected = options.ignoreChanges, options.protect
-        if provider := message.provider:
-            resource.provider = self._providers.get(provider) or self._providers.setdefault(
-                provider, _provider(provider)
-            )
+        resource.provider = self._provider(message.provider) if message.provider else None
         return resource
 
     def _diagnostics(self, findings: Iterable[Finding]) -> bytes:
@@ -167,6 +156,11 @@ class Analyzer:
             )
             return result._replace(findings=[*result.findings, failure])
         return result
+
+
+def _setting(policy: Any) -> Setting:
+    properties: Any = plain(Value(struct_value=policy.properties))
+    return Setting(Level[messages.EnforcementLevel.Name(policy.enforcementLevel)], properties or {})
 
 
 def _provider(data: bytes) -> Provider:

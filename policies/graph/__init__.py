@@ -2,7 +2,7 @@
 
 from .candidates import Candidates, Match
 from .graph import Graph, Kind, Missing
-from .logic import any_of, either, known, or_else
+from .logic import any_of, either, known, or_else, passing
 from .props import Props
 from .resource import Provider, Resource
 from .values import HIDDEN, PENDING, Doubt, Secret, Undecided, like, reveal
@@ -28,5 +28,6 @@ __all__ = [
     "like",
     "listed",
     "or_else",
+    "passing",
     "reveal",
 ]

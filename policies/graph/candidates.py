@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Generic, TypeVar
 
+from .logic import sift
 from .values import Doubt, Undecided
 from .wording import listed
 
@@ -132,8 +133,8 @@ class Candidates(Generic[T_co]):
 
     def where(self, test: Callable[[T_co], U | None]) -> Match[T_co, U] | None:
         """The candidates that pass. Where some are sure to be meant, only those."""
-        sure, sure_doubt = _passing(self.sure, test)
-        maybe, maybe_doubt = _passing(self.maybe, test) if self.maybe else ([], None)
+        sure, sure_doubt = sift(self.sure, test)
+        maybe, maybe_doubt = sift(self.maybe, test) if self.maybe else ([], None)
         all_maybe = len(maybe) == len(self.maybe) and not self.open
         complete = all_maybe and len(sure) == len(self.sure)
         if maybe and all_maybe and not self.optional:
@@ -199,14 +200,3 @@ class Candidates(Generic[T_co]):
         if len(unlikely) < len(self.maybe):
             narrowed.unlikely = unlikely
         return narrowed
-
-
-def _passing(items: Iterable[T], test: Callable[[T], U | None]) -> tuple[list[tuple[T, U]], Doubt | None]:
-    found, doubt = [], None
-    for item in items:
-        try:
-            if answer := test(item):
-                found.append((item, answer))
-        except Undecided as undecided:
-            doubt = doubt or undecided.doubt
-    return found, doubt

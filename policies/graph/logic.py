@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from .values import Undecided
+from .values import Doubt, Undecided
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -46,3 +46,23 @@ def known(items: Iterable[T], question: Callable[[T], U | None]) -> Iterator[tup
             continue
         if answer is not None:
             yield item, answer
+
+
+def sift(items: Iterable[T], test: Callable[[T], U | None]) -> tuple[list[tuple[T, U]], Doubt | None]:
+    """The items that pass, with their answers, and the first doubt met on the way."""
+    found, doubt = [], None
+    for item in items:
+        try:
+            if answer := test(item):
+                found.append((item, answer))
+        except Undecided as undecided:
+            doubt = doubt or undecided.doubt
+    return found, doubt
+
+
+def passing(items: Iterable[T], test: Callable[[T], U | None]) -> dict[T, U]:
+    """The items that pass, with their answers. Undecided only if none passes and some might."""
+    found, doubt = sift(items, test)
+    if doubt and not found:
+        raise Undecided(doubt)
+    return dict(found)

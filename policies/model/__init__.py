@@ -10,12 +10,14 @@ from .endpoint import Endpoint
 from .entity import Entity
 from .fleet import Fleet, NodePool
 from .gateway import EgressOnlyGateway, Interface, InternetGateway, NatGateway, VpnGateway
-from .iam import KmsKey, Role
+from .iam import Role
 from .image import Family
 from .instance import Instance
+from .kms import KmsKey
 from .kubernetes import NodeClass, Workloads
 from .launch import Launch
 from .managed_group import ManagedGroup
+from .prefix_list import PrefixList
 from .route import Route
 from .scaling_group import ScalingGroup, ScalingTag
 from .security_group import GroupRule, SecurityGroup
@@ -25,7 +27,7 @@ from .subnet import Subnet
 from .table import MainTableAssociation, RouteTable, TableAssociation
 from .tags import Tags
 from .target import Target, Via
-from .vpc import BlockAssociation, Peering, PrefixList, Vpc
+from .vpc import BlockAssociation, Peering, Vpc
 from .zone import Zone
 
 __all__ = [

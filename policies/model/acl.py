@@ -9,8 +9,8 @@ from ..graph import HIDDEN, Candidates, Undecided
 from . import kinds, tokens
 from .cidr import ANYWHERE, RFC_1918, SHARED_SPACE, Cidr, CidrField, block
 from .entity import Attached, Entity, Link, once
+from .made_with_vpc import MadeWithVpc
 from .security_group import EGRESS, INGRESS, protocol_name
-from .vpc import MadeWithVpc
 
 if TYPE_CHECKING:
     from .stack import Stack

@@ -1,4 +1,4 @@
-"""Roles, their policies, and the KMS keys that encrypt node volumes."""
+"""Roles, instance profiles and policies."""
 
 from __future__ import annotations
 
@@ -15,11 +15,11 @@ _ALL_POWERFUL = frozenset({"AdministratorAccess", "PowerUserAccess"})
 _AWS_MANAGED = ":iam::aws:policy/"
 
 
-def _allowing(document: Props) -> Iterator[Props]:
+def allowing(document: Props) -> Iterator[Props]:
     return (statement for statement in document.blocks("Statement") if statement.text("Effect") != "Deny")
 
 
-def _principals(statement: Props, kind: str) -> list[str]:
+def principals(statement: Props, kind: str) -> list[str]:
     return ["*"] if statement.raw("Principal") == "*" else statement.block("Principal").texts(kind)
 
 
@@ -27,7 +27,7 @@ def _allows(document: Props, action: str) -> bool:
     return any(
         statement.declares("NotAction")
         or any(fnmatchcase(action.lower(), it.lower()) for it in statement.texts("Action"))
-        for statement in _allowing(document)
+        for statement in allowing(document)
     )
 
 
@@ -94,7 +94,7 @@ class Role(Entity):
         document = self.props.document("assumeRolePolicy")
         if not document.declares("Statement"):
             raise Undecided(HIDDEN.doubt(f"assumeRolePolicy of {self.resource}"))
-        services = (service for statement in _allowing(document) for service in _principals(statement, "Service"))
+        services = (service for statement in allowing(document) for service in principals(statement, "Service"))
         return any(service == "*" or service.startswith("ec2.amazonaws.com") for service in services)
 
     def attaches(self, *names: str) -> bool:
@@ -125,33 +125,3 @@ class InstanceProfile(Entity):
     TYPES = (tokens.INSTANCE_PROFILE,)
     KIND = kinds.INSTANCE_PROFILE
     role: Link[Role] = Link("Role", "role")
-
-
-class KmsKey(Entity):
-    label = "KMS key"
-    TYPES = (tokens.KMS_KEY,)
-    KIND = kinds.KMS_KEY
-    _policies: Attached[KeyPolicy] = Attached("KeyPolicy", "key")
-    _grants: Attached[KeyGrant] = Attached("KeyGrant", "key")
-
-    def admits(self, role_name: str) -> bool:
-        def names_role(holder: Entity) -> bool:
-            statements = _allowing(holder.props.document("policy"))
-            return any(it == "*" or role_name in it for statement in statements for it in _principals(statement, "AWS"))
-
-        return either(
-            lambda: names_role(self),
-            lambda: self._policies.any(names_role),
-            lambda: self._grants.any(lambda grant: role_name in (grant.grantee or "")),
-        )
-
-
-class KeyPolicy(Entity):
-    TYPES = (tokens.KMS_KEY_POLICY,)
-    key: Link[KmsKey] = Link("KmsKey", "keyId")
-
-
-class KeyGrant(Entity):
-    TYPES = (tokens.KMS_GRANT,)
-    key: Link[KmsKey] = Link("KmsKey", "keyId")
-    grantee = text("granteePrincipal")

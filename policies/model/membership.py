@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..graph import HIDDEN, Candidates, Resource, Undecided, any_of, known, or_else
 from . import kinds, tokens
 from .cluster import Cluster
-from .tags import CLUSTER_TAG
+from .tags import CLUSTER_TAG, Tags
 
 if TYPE_CHECKING:
     from .fleet import Fleet
@@ -53,11 +53,11 @@ class _Evidence:
             except Undecided as undecided:
                 self.doubt = undecided.doubt
         templates = [template for _, template in known(self.launches, lambda launch: launch.template)]
-        carriers = [fleet.tags, *(template.stranded_tags for template in templates)]
-        self.tagged = [name for tags in carriers for name in tags.cluster_names()]
-        if not fleet.is_group and not self.joins_eks:
+        carriers = Tags(fleet.tags, *(template.stranded_tags for template in templates))
+        self.tagged = carriers.cluster_names()
+        if not self.joins_eks:
             # `shared` marks what merely lives beside a cluster, such as a bastion with the stack's common tags.
-            values = known(self.tagged, lambda name: fleet.tags.value(CLUSTER_TAG + name) or "")
+            values = known(self.tagged, lambda name: carriers.value(CLUSTER_TAG + name) or "")
             self.tagged = [name for name, value in values if value != "shared"]
 
     def _clusters(self, resources: Iterable[Resource]) -> Candidates[Cluster]:
@@ -83,9 +83,8 @@ class _Evidence:
     def source_clusters(self) -> Candidates[Cluster]:
         """The clusters that the user data, or else the tags, were computed from."""
         edges = [edge for launch in self.launches for edge in launch.user_data_sources]
-        edges = [edge for edge in edges if edge.type == tokens.CLUSTER] or self.stack.graph.edges(
-            self.fleet.resource, "tags"
-        )
+        if not any(edge.type == tokens.CLUSTER for edge in edges):
+            edges = self.stack.graph.edges(self.fleet.resource, "tags")
         return self._clusters(edge for edge in edges if edge.type == tokens.CLUSTER and not edge.is_stub)
 
     def component_cluster(self) -> Candidates[Cluster]:

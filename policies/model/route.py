@@ -9,8 +9,8 @@ from ..graph import PENDING, Candidates, Doubt, Undecided, known, or_else
 from . import tokens
 from .cidr import GLOBAL_IPV6, Cidr, CidrField
 from .entity import CLASSES, Entity, Link, once, refers
+from .prefix_list import PrefixList
 from .target import FIELDS, NOT_ON_DEFAULT_TABLE, Target, Via
-from .vpc import PrefixList
 
 if TYPE_CHECKING:
     from .stack import Stack

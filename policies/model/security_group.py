@@ -10,8 +10,8 @@ from ..graph import HIDDEN, Candidates, Doubt, Props, Undecided, any_of, either,
 from . import kinds, tokens
 from .cidr import Cidr, CidrField
 from .entity import Attached, Entity, Link, once, refers
+from .made_with_vpc import MadeWithVpc
 from .tags import CLUSTER_TAG, Tags
-from .vpc import MadeWithVpc
 
 if TYPE_CHECKING:
     from .stack import Stack

@@ -9,7 +9,8 @@ from ..graph import HIDDEN, Candidates, Props, Resource, Undecided, any_of
 from . import kinds, tokens
 from .capacity import PlacementGroup, ReservationChoice
 from .entity import Entity, Link, once, refers, text
-from .iam import InstanceProfile, KmsKey
+from .iam import InstanceProfile
+from .kms import KmsKey
 from .security_group import SecurityGroup
 from .subnet import Subnet
 from .tags import Tags

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 from ..graph import Candidates, Doubt, Props, Undecided, known, or_else
 from . import kinds, tokens
 from .entity import CLASSES, Attached, Entity, Link, once
+from .made_with_vpc import MadeWithVpc
 from .route import Route
 from .target import Target, Via
-from .vpc import MadeWithVpc, Vpc
+from .vpc import Vpc
 
 if TYPE_CHECKING:
     from .gateway import AnyGateway

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from ..graph import Candidates, Doubt, Kind, Resource, Undecided, known
+from ..graph import Candidates, Doubt, Undecided, known
 from . import kinds, tokens
 from .cidr import Cidr, CidrField, nested_blocks
-from .entity import Attached, Entity, Link, flag, once, refers, text, texts
+from .entity import Attached, Entity, Link, flag, once, text, texts
 from .tags import Tags
 
 if TYPE_CHECKING:
     from .endpoint import Endpoint
     from .gateway import Firewall, InternetGateway
     from .security_group import SecurityGroup
-    from .stack import Stack
     from .subnet import Subnet
     from .table import MainTableAssociation
 
@@ -186,58 +185,6 @@ class BlockAssociation(BlockHolder):
         return self.resource.type == (tokens.IPV4_BLOCK if version == 4 else tokens.IPV6_BLOCK)
 
 
-class MadeWithVpc(Entity):
-    """A table, an ACL or a security group. AWS makes one of each with a VPC, and a `Default…` resource adopts it."""
-
-    ADOPTER: tuple[str, str, Kind]
-    """The adopting type, its property that leads to the VPC, and the kind of that reference."""
-    original_label: str
-
-    @classmethod
-    def wrap(cls, stack: Stack, resource: Resource) -> Self:
-        if resource.type in Vpc.TYPES and (adopter := stack.shared(cls._adopters).get(resource)):
-            return stack.view(cls, adopter)
-        return cls(stack, resource)
-
-    @classmethod
-    def _adopters(cls, stack: Stack) -> dict[Resource, Resource]:
-        adopter_type, key, kind = cls.ADOPTER
-        adopters = stack.graph.of_type(adopter_type)
-        return {vpc: adopter for adopter in adopters for vpc in stack.graph.resolve(adopter.inputs, key, kind).sure}
-
-    def __str__(self) -> str:
-        return f"the {self.original_label} of {self.vpc.one()}" if self.is_untouched else super().__str__()
-
-    @property
-    def is_untouched(self) -> bool:
-        """It is the one that AWS made, and nothing adopts it."""
-        return self.resource.type in Vpc.TYPES
-
-    @refers
-    def vpc(self) -> Candidates[Vpc]:
-        if self.is_untouched:
-            return Candidates([self.stack.view(Vpc, self.resource)])
-        adopter_type, key, kind = self.ADOPTER
-        if self.resource.type != adopter_type:
-            return self.refer(Vpc, self.props, "vpcId")
-        found = self.refer(Vpc, self.props, key, kind)
-        stub = next((vpc.props.doubt for vpc in found if vpc.resource.is_stub and kind is not kinds.VPC), None)
-        return Candidates.unknown(stub) if stub else found
-
-    @once
-    def hidden(self) -> Doubt | None:
-        """Set when its contents may not all be in view."""
-        if not self.is_untouched:
-            return self.props.doubt
-        return self.vpc.one().hidden or self.stack.shared(self._unplaced_adopter)
-
-    @classmethod
-    def _unplaced_adopter(cls, stack: Stack) -> Doubt | None:
-        adopter_type, key, kind = cls.ADOPTER
-        links = (stack.graph.resolve(adopter.inputs, key, kind) for adopter in stack.graph.of_type(adopter_type))
-        return next((link.doubt for link in links if not link.is_exact), None)
-
-
 class DhcpOptions(Entity):
     label = "DHCP option set"
     TYPES = (tokens.DHCP_OPTIONS,)
@@ -261,19 +208,3 @@ class Peering(Entity):
     @once
     def vpcs(self) -> Candidates[Vpc]:
         return Candidates.union([self.requester, self.accepter])
-
-
-class PrefixList(Entity):
-    label = "prefix list"
-    TYPES = (tokens.PREFIX_LIST, tokens.PREFIX_LIST_ENTRY)
-    KIND = kinds.PREFIX_LIST
-
-    @once
-    def version(self) -> int | None:
-        if self.resource.type == tokens.PREFIX_LIST_ENTRY:
-            return None
-        return {"IPv4": 4, "IPv6": 6}.get(self.props.text("addressFamily") or "")
-
-    def cidr_fields(self) -> Iterable[CidrField]:
-        entries = [self.props] if self.resource.type == tokens.PREFIX_LIST_ENTRY else self.props.blocks("entries")
-        return [CidrField(entry, "cidr", self.version, checked=False) for entry in entries]

@@ -114,6 +114,7 @@ def not_nodes(s):
     kubeconfig = f"#!/bin/bash\naws eks update-kubeconfig --name {s.cluster['name']} # {s.cluster['endpoint']}"
     s.add("ec2.Instance", "bastion", subnetId=closed.id, userData=kubeconfig, tags={s.cluster_tag: "shared"})
     s.add("ec2.Instance", "k3s", subnetId=closed.id, tags={"kubernetes.io/cluster/k3s": "owned"})
+    s.nodes(name="jump", subnets=[closed], userData=None, tags={s.cluster_tag: "shared"}).set(tags=None)
     s.nodes(name="unlaunched").set(launchTemplate=None, tags=None)
 
 

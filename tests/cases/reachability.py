@@ -163,7 +163,6 @@ def private_with_endpoints(s, shape):
         "ipv6",
         "main",
         "halves",
-        "recorded",
     ],
 )
 def other_ways_out(s, way):
@@ -186,14 +185,18 @@ def other_ways_out(s, way):
     elif way == "halves":
         s.private_route.set(destinationCidrBlock="0.0.0.0/1")
         s.route("upper", s.private_table, "128.0.0.0/1", natGatewayId=s.nat.id)
-    elif way == "recorded":
-        s.private_route.set(routeTableId=computed("rtb-0f", s.eip))
-        s.private_table.recorded["routes"] = [{"cidrBlock": ANYWHERE, "natGatewayId": "nat-01"}]
     else:
         s.remove(s.private_route)
         s.private_table.set(propagatingVgws=["vgw-01"] if way == "propagation" else None)
         if way == "ipv6":
             ipv6_cluster(s)
+
+
+@case(PASS, first=BLOCK)
+def route_that_a_refresh_recorded(s):
+    s.remove(s.private_route)
+    s.private_table.recorded["routes"] = [{"cidrBlock": ANYWHERE, "natGatewayId": "nat-01"}]
+    s.managed()
 
 
 @case(PASS, how=["template", "configuration", "instance", "eip"])

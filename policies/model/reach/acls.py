@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from ...graph import HIDDEN, Candidates, Undecided, or_else
+from ...graph import HIDDEN, Candidates, Undecided, or_else, passing
 from ..acl import AclRule, NetworkAcl
 from ..cidr import Cidr
 from ..gateway import NatGateway
@@ -59,8 +59,7 @@ def acl_obstacle(node: Node) -> Obstacle | None:
     if node.subnet.acl.one().allows_everything and not node.pool.stack.shared(_has_acls):
         return None
     paths: tuple[Callable[[Node], Obstacle | None], ...] = (_to_internet, _to_endpoints, _to_control_plane)
-    found = Candidates(paths).where(lambda path: path(node))
-    return max(found.answers, key=lambda obstacle: obstacle.certain) if found else None
+    return _surest(passing(paths, lambda path: path(node)).values())
 
 
 def _has_acls(stack: Stack) -> bool:
@@ -93,9 +92,12 @@ def _far_end(node: Node, peer: Subnet) -> Iterator[_Leg]:
     yield _replies(node, peer, EGRESS, node.subnet)
 
 
-def _worst(legs: Iterator[_Leg] | list[_Leg]) -> Obstacle | None:
-    found = Candidates(legs).where(_Leg.obstacle)
-    return max(found.answers, key=lambda obstacle: obstacle.certain) if found else None
+def _surest(obstacles: Iterable[Obstacle]) -> Obstacle | None:
+    return max(obstacles, key=lambda obstacle: obstacle.certain, default=None)
+
+
+def _worst(legs: Iterable[_Leg]) -> Obstacle | None:
+    return _surest(passing(legs, _Leg.obstacle).values())
 
 
 def _to_internet(node: Node) -> Obstacle | None:
@@ -137,10 +139,10 @@ def _to_any(node: Node, subnets: Candidates[Subnet], *, both_ends: bool = True) 
 
 
 def _to_endpoints(node: Node) -> Obstacle | None:
-    found = Candidates(node.interface_endpoints()).where(lambda endpoint: _to_any(node, endpoint.subnets))
-    if not found or node.proxy is Proxy.YES:
+    obstacle = _surest(passing(node.interface_endpoints(), lambda it: _to_any(node, it.subnets)).values())
+    if obstacle is None or node.proxy is Proxy.YES:
         return None
-    return found.answers[0] if node.proxy is Proxy.NO else found.answers[0]._replace(certain=False)
+    return obstacle if node.proxy is Proxy.NO else obstacle._replace(certain=False)
 
 
 def _to_control_plane(node: Node) -> Obstacle | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...graph import Candidates, listed, or_else
+from ...graph import Candidates, listed, or_else, passing
 from ..cidr import Cidr
 from ..endpoint import Endpoint
 from ..launch import Launch
@@ -81,12 +81,12 @@ def _closed_endpoint(node: Node) -> Obstacle | None:
     def is_closed(endpoint: Endpoint) -> bool:
         return not _allow(endpoint.security_groups, INGRESS, HTTPS, _as_peer(node))
 
-    closed = Candidates(node.interface_endpoints()).where(is_closed)
+    closed = passing(node.interface_endpoints(), is_closed)
     if not closed or node.proxy is Proxy.YES:
         return None
-    groups = Candidates.union(endpoint.security_groups for endpoint in closed.items)
+    groups = Candidates.union(endpoint.security_groups for endpoint in closed)
     return Obstacle(
-        f"is sent by private DNS to {closed}, and TCP 443 from the nodes is not admitted by {_named(groups)}",
+        f"is sent by private DNS to {listed(closed)}, and TCP 443 from the nodes is not admitted by {_named(groups)}",
         "admit TCP 443 from the nodes' security group, or from the VPC's block, on the endpoints",
         node.proxy is Proxy.NO and not all(group.is_untouched for group in groups),
     )

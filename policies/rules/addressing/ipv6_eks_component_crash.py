@@ -11,7 +11,7 @@ Example:
 Fix: Use an egress-only gateway for the route, or an `aws.eks.FargateProfile` in place of `fargate`.
 """
 
-from ...graph import Candidates
+from ...graph import passing
 from ...model import EksComponent, Route, Subnet
 from ...model.component import crashing_route
 from ..rule import Faults, Level, Rule, violation
@@ -26,12 +26,10 @@ def _crashing_route(subnet: Subnet) -> Route | None:
 
 @rule.check(EksComponent)
 def safe_lookup(component: EksComponent) -> Faults:
-    lookups = Candidates(component.lookups()).where(lambda lookup: lookup.subnets.where(_crashing_route))
+    lookups = passing(component.lookups(), lambda lookup: lookup.subnets.where(_crashing_route))
     if not lookups:
         return
-    lookup, subnets = max(
-        zip(lookups.items, lookups.answers, strict=True), key=lambda it: it[0].certain and it[1].certain
-    )
+    lookup, subnets = max(lookups.items(), key=lambda it: it[0].certain and it[1].certain)
     certain = lookup.certain and subnets.certain
     route = subnets.answers[0]
     other_way = "use an aws.eks.FargateProfile in place of fargate" if lookup.for_fargate else "set nodeSubnetIds"

@@ -9,7 +9,7 @@ Example:
 Fix: Tag private subnets `kubernetes.io/role/internal-elb`, and keep `kubernetes.io/role/elb` for public ones.
 """
 
-from ...graph import Candidates, Match
+from ...graph import Match, listed, passing
 from ...model import Cluster, Entity, RouteTable, Subnet, Via
 from ...model.tags import INTERNAL_ROLE, PUBLIC_ROLE
 from ...model.target import BEYOND_VIEW
@@ -49,6 +49,6 @@ def public_role_is_public(subnet: Subnet) -> Faults:
 @rule.check(Cluster)
 def subnets_of_another_stack(cluster: Cluster) -> Faults:
     # The cluster itself deploys and works, so this only warns.
-    theirs = Candidates(subnet for vpc in cluster.vpc.sure for subnet in vpc.known_subnets.sure if not subnet.is_own)
-    if found := theirs.where(_mistagged):
-        yield _fault(cluster, f"The VPC of {cluster} has {PUBLIC_ROLE} on private {found}.", certain=False)
+    theirs = (subnet for vpc in cluster.vpc.sure for subnet in vpc.known_subnets.sure if not subnet.is_own)
+    if found := passing(theirs, _mistagged):
+        yield _fault(cluster, f"The VPC of {cluster} has {PUBLIC_ROLE} on private {listed(found)}.", certain=False)

@@ -11,7 +11,7 @@ Example:
 Fix: Attach the policies that the finding names, and trust `ec2.amazonaws.com`.
 """
 
-from ...graph import Candidates, listed
+from ...graph import listed, passing
 from ...model import Cluster, Launch, NodePool, Role, Workloads
 from ...model.cluster import PodIdentity
 from ...model.iam import CNI_POLICY, WORKER_POLICY
@@ -35,8 +35,8 @@ def _trusts_ec2(role: Role) -> Faults:
 
 
 def _has_policies(role: Role, needs: tuple[tuple[str, tuple[str, ...]], ...]) -> Faults:
-    if lacking := Candidates(needs).where(lambda need: not role.may(need[0], *need[1])):
-        names = listed(policies[0] for _, policies in lacking.items)
+    if lacking := passing(needs, lambda need: not role.may(need[0], *need[1])):
+        names = listed(policies[0] for _, policies in lacking)
         yield violation(
             role, f"{role} is a node role, and lacks {names}.", effect=_NEVER_JOINS, fix="attach what it lacks"
         )

@@ -9,12 +9,9 @@ Example:
 Fix: Give each setting in the one place that the finding names.
 """
 
-from collections.abc import Callable, Iterator
-from functools import partial
-
-from ...graph import Candidates
-from ...model import Launch, LaunchTemplate, ManagedGroup
-from ..rule import Faults, Level, Rule, violation, warning
+from ...graph import passing
+from ...model import Launch, ManagedGroup
+from ..rule import Fault, Faults, Level, Rule, violation
 
 rule = Rule("node-launch-template", Level.MANDATORY, __doc__)
 
@@ -31,67 +28,50 @@ _ONLY_IN_TEMPLATE = {
 }
 _NOT_IN_BOTH = (("instanceType", "instanceTypes"), ("imageId", "version"), ("imageId", "releaseVersion"))
 
-Test = Callable[[ManagedGroup, LaunchTemplate], Faults]
+
+def _refusal(launch: Launch, what: str, fix: str) -> Fault:
+    return violation(launch.fleet, f"{launch.fleet} uses {launch.template}, which {what}.", effect=_REFUSED, fix=fix)
 
 
-def _with_template(test: Test) -> Test:
-    def check(launch: Launch) -> Faults:
-        if isinstance(launch.fleet, ManagedGroup) and launch.template:
-            yield from test(launch.fleet, launch.template)
-
-    rule.check_launches(ManagedGroup)(check)
-    return test
+@rule.check_launches(ManagedGroup)
+def kept_by_eks(launch: Launch) -> Faults:
+    for setting in passing(_KEPT_BY_EKS, launch.template.sets) if launch.template else ():
+        yield _refusal(launch, f"sets {setting}", _KEPT_BY_EKS[setting])
 
 
-def _refusals(group: ManagedGroup, template: LaunchTemplate) -> Iterator[tuple[Callable[[], object], str, str]]:
-    uses = f"{group} uses {template}"
-    for setting, fix in _KEPT_BY_EKS.items():
-        yield partial(template.sets, setting), f"{uses}, which sets {setting}.", fix
-    for in_template, in_group in _NOT_IN_BOTH:
-        cause = f"{uses}, which sets {in_template}, and sets {in_group} itself."
-        yield partial(_both, group, in_group, template, in_template), cause, "keep one of the two"
-    yield (
-        lambda: template.sets("imageId") and group.ami_type not in (None, "CUSTOM"),
-        f"{uses}, which sets imageId, and sets amiType itself.",
-        "remove amiType, or set it to CUSTOM",
-    )
-    yield (
-        lambda: template.sets("vpcSecurityGroupIds") and template.sets("networkInterfaces[].securityGroups"),
-        f"{uses}, which lists security groups both in vpcSecurityGroupIds and on an interface.",
-        "list them all on the interface",
-    )
+@rule.check_launches(ManagedGroup)
+def set_in_one_place(launch: Launch) -> Faults:
+    group, template = launch.fleet, launch.template
+    if isinstance(group, ManagedGroup) and template:
+        for in_template, in_group in passing(_NOT_IN_BOTH, lambda it: group.sets(it[1]) and template.sets(it[0])):
+            yield _refusal(launch, f"sets {in_template}, and sets {in_group} itself", "keep one of the two")
 
 
-def _both(group: ManagedGroup, in_group: str, template: LaunchTemplate, in_template: str) -> bool:
-    return group.sets(in_group) and template.sets(in_template)
+@rule.check_launches(ManagedGroup)
+def custom_ami_type(launch: Launch) -> Faults:
+    group = launch.fleet
+    if isinstance(group, ManagedGroup) and launch.has_own_image and group.ami_type not in (None, "CUSTOM"):
+        yield _refusal(launch, "sets imageId, and sets amiType itself", "remove amiType, or set it to CUSTOM")
 
 
-@_with_template
-def allowed_settings(group: ManagedGroup, template: LaunchTemplate) -> Faults:
-    refused = Candidates(_refusals(group, template)).where(lambda refusal: refusal[0]())
-    for _, cause, fix in refused.items if refused else ():
-        yield violation(group, cause, effect=_REFUSED, fix=fix)
+@rule.check_launches(ManagedGroup)
+def one_list_of_groups(launch: Launch) -> Faults:
+    template = launch.template
+    if template and template.sets("vpcSecurityGroupIds") and template.sets("networkInterfaces[].securityGroups"):
+        what = "lists security groups both in vpcSecurityGroupIds and on an interface"
+        yield _refusal(launch, what, "list them all on the interface")
 
 
-@_with_template
-def spot_market(group: ManagedGroup, template: LaunchTemplate) -> Faults:
-    if template.market == "spot":
-        cause = f"{group} uses {template}, which asks for Spot in instanceMarketOptions."
-        yield warning(
-            group,
-            cause,
-            effect="EKS usually refuses the group.",
-            fix="remove that, and set the group's capacityType to SPOT",
-        )
+@rule.check_launches(ManagedGroup)
+def spot_market(launch: Launch) -> Faults:
+    if launch.market == "spot":
+        fix = "remove that, and set the group's capacityType to SPOT"
+        refusal = _refusal(launch, "asks for Spot in instanceMarketOptions", fix)
+        yield refusal._replace(effect="EKS usually refuses the group.", certain=False)
 
 
 @rule.check(ManagedGroup, local=True)
 def nothing_beside_template(group: ManagedGroup) -> Faults:
-    refused = Candidates(_ONLY_IN_TEMPLATE).where(group.sets) if group.sets("launchTemplate") else None
-    for setting in refused.items if refused else ():
-        yield violation(
-            group,
-            f"{group} has a launch template, and sets {setting}.",
-            effect=_REFUSED,
-            fix=_ONLY_IN_TEMPLATE[setting],
-        )
+    for setting in passing(_ONLY_IN_TEMPLATE, group.sets) if group.sets("launchTemplate") else ():
+        cause = f"{group} has a launch template, and sets {setting}."
+        yield violation(group, cause, effect=_REFUSED, fix=_ONLY_IN_TEMPLATE[setting])
