@@ -9,4 +9,4 @@ from .service import Analyzer
 
 
 def run(name: str, extra: list[Rule]) -> None:
-    sdk.serve(Analyzer(name, Catalog(extra)).methods())
+    sdk.serve(lambda: Analyzer(name, Catalog(extra)).methods())

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import os
+import traceback
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -36,12 +37,11 @@ def stock_servicer(name: str, version: str, policies: list[Policy], description:
     return _PolicyAnalyzerServicer(name, version, policies, EnforcementLevel.ADVISORY, description=description)
 
 
-def serve(methods: Mapping[str, Method]) -> None:
+def serve(load: Callable[[], Mapping[str, Method]]) -> None:
     """Answers calls on one thread, straight from gRPC's completion queue.
 
-    `grpc.server` hands each call between threads three times, which costs more than the rules do.
+    `grpc.server` hands each call between threads, which costs more than the rules do.
     """
-    by_path = {_SERVICE + name.encode(): method for name, method in methods.items()}
     queue = cygrpc.CompletionQueue()
     server = cygrpc.Server(_OPTIONS, False)
     server.register_completion_queue(queue)
@@ -51,17 +51,21 @@ def serve(methods: Mapping[str, Method]) -> None:
         server.request_call(queue, queue, None)
     os.write(1, b"%d\n" % port)  # on Windows, print would add a carriage return
     try:
+        # The engine connects while the rules load.
+        methods = {_SERVICE + name.encode(): method for name, method in load().items()}
         while True:
             event = queue.poll()
-            if event.tag is None:
+            if event.tag is None and event.success:
+                event.call.start_server_batch((cygrpc.ReceiveMessageOperation(0),), event)
+            elif event.tag is None or event.tag is _ANSWERED:
                 server.request_call(queue, queue, None)
-                if event.success:
-                    event.call.start_server_batch((cygrpc.ReceiveMessageOperation(0),), event)
-            elif event.tag is not _ANSWERED:
+            else:
                 call = event.tag
-                _answer(call.call, by_path.get(call.call_details.method), event.batch_operations[0].message())
-    except KeyboardInterrupt:
-        os._exit(0)  # a server that was never shut down would block the interpreter's exit
+                _answer(call.call, methods.get(call.call_details.method), event.batch_operations[0].message())
+    except Exception:
+        traceback.print_exc()
+    finally:
+        os._exit(1)  # a server that was never shut down would block the interpreter's exit
 
 
 def _answer(call: Any, method: Method | None, request: bytes | None) -> None:
