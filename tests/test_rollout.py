@@ -73,7 +73,7 @@ def test_from_a_wheel_to_an_enforced_pack(pulumi, cloud, tmp_path):
     assert "vpc-address-plan" in [policy["name"] for policy in cloud.description["policies"]]
 
     project = pulumi.example("nodes-never-join", "--secrets-provider=passphrase")
-    pulumi.must(pack, "policy", "enable", "acme/eksguard", about.version(), "--config", "policy-config.json")
+    pulumi.must(pack, "policy", "enable", "acme/eksguard", "latest", "--config", "policy-config.json")
     # The CLI now downloads the pack, and installs it from its requirements.txt alone.
     advisory = pulumi.run(project, "up", "--yes", *BROKEN)
     assert (advisory.returncode, ("node-egress", "advisory") in reported(advisory)) == (0, True), (
@@ -81,7 +81,7 @@ def test_from_a_wheel_to_an_enforced_pack(pulumi, cloud, tmp_path):
     )
 
     (pack / "policy-config.json").write_text(json.dumps({"external-resources": {"stackExports": ["gone.json"]}}))
-    pulumi.must(pack, "policy", "enable", "acme/eksguard", about.version(), "--config", "policy-config.json")
+    pulumi.must(pack, "policy", "enable", "acme/eksguard", "latest", "--config", "policy-config.json")
     assert {("node-egress", "mandatory"), ("external-resources", "mandatory")} < set(
         reported(pulumi.run(project, "preview"))
     )
