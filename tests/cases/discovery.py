@@ -201,6 +201,11 @@ def private_subnet(s, table):
     s.subnet("third", "10.0.20.0/24", s.private_table if table == "nat" else None, tags={ELB: "1"})
 
 
+@case(BLOCK, also={"tags-subnet-zones": WARN})
+def vpc_with_no_internet_gateway(s):
+    s.subnet("inside", "10.1.0.0/24", vpcId=other_vpc(s).id, tags={ELB: "1"})
+
+
 @case(BLOCK)
 def by_a_tag_resource(s):
     s.add("ec2.Tag", "role", resourceId=s.private[0].id, key=ELB, value="1")
@@ -284,6 +289,11 @@ def beside_the_clusters_group(s, shape):
     if shape == "cloudformation":
         s.settings.set(userData=s.bootstrap)
         pool.set(tags={})
+
+
+@case(WARN)
+def two_of_its_own(s):
+    s.nodes(groups=[node_group(s, name, tags={s.cluster_tag: "owned"}).id for name in ("nodes", "more")])
 
 
 @case(WARN)
