@@ -46,13 +46,7 @@ class NetworkAcl(MadeWithVpc):
 
     @once
     def inline_rules(self) -> list[AclRule]:
-        if self.is_untouched:
-            return []
-        return [
-            AclRule(self.stack, self.resource, entry, f"{direction}{n}")
-            for direction in (INGRESS, EGRESS)
-            for n, entry in enumerate(self.props.blocks(direction))
-        ]
+        return [rule for direction in (INGRESS, EGRESS) for rule in self.inline(AclRule, self.props, direction)]
 
     @once
     def allows_everything(self) -> bool:
@@ -104,6 +98,7 @@ def _allowed(entries: list[_Entry], address: int) -> int:
 
 
 class AclRule(Entity):
+    label = "network ACL rule"
     TYPES = (tokens.ACL_RULE, *NetworkAcl.TYPES)
     _acl: Link[NetworkAcl] = Link("NetworkAcl", "networkAclId")
 
@@ -112,16 +107,15 @@ class AclRule(Entity):
         inline: list[Any] = [rule for acl in stack.all(NetworkAcl) for rule in acl.inline_rules]
         return [stack.view(cls, resource) for resource in stack.graph.of_type(tokens.ACL_RULE)] + inline
 
-    def __str__(self) -> str:
-        return f'network ACL{"" if self.slot else " rule"} "{self.resource.name}"'
-
     @once
     def separate_acl(self) -> Candidates[NetworkAcl]:
-        return Candidates() if self.slot else self._acl
+        return Candidates() if self.holder else self._acl
 
     @property
     def direction(self) -> str:
-        return self.slot.rstrip("0123456789") or (EGRESS if self.props.flag("egress") else INGRESS)
+        if self.listed_at:
+            return self.listed_at[0]
+        return EGRESS if self.props.flag("egress") else INGRESS
 
     def cidr_fields(self) -> tuple[CidrField, CidrField]:
         return CidrField(self.props, "cidrBlock", 4, checked=False), CidrField(
@@ -137,7 +131,7 @@ class AclRule(Entity):
         ports = (
             _mask(0, 65535) if protocol == "all" else _mask(props.number("fromPort") or 0, props.number("toPort") or 0)
         )
-        number, action = ("ruleNo", "action") if self.slot else ("ruleNumber", "ruleAction")
+        number, action = ("ruleNo", "action") if self.holder else ("ruleNumber", "ruleAction")
         return _Entry(props.number(number) or 0, cidr, ports, (props.text(action) or "").lower() == "allow")
 
 

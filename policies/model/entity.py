@@ -27,6 +27,8 @@ class Entity:
     REFERENCES: ClassVar[tuple[str, ...]] = ()
     holder: Entity | None = None
     """What lists it inline."""
+    listed_at: tuple[str, int] | None = None
+    """The holder's property that lists it, and its place there."""
 
     def __init_subclass__(cls) -> None:
         CLASSES.setdefault(cls.__name__, cls)
@@ -86,6 +88,15 @@ class Entity:
     def refer(self, target: type[E], props: Props, key: str, kind: Kind | None = None) -> Candidates[E]:
         stack = self.stack
         return stack.graph.resolve(props, key, kind or target.KIND).map(lambda resource: stack.view(target, resource))
+
+    def inline(self, cls: type[E], props: Props, key: str) -> list[E]:
+        """The entries of one of its lists, as entities."""
+        entries = []
+        for number, block in enumerate(props.blocks(key)):
+            entry = cls(self.stack, self.resource, block, f"{key} {number}")
+            entry.holder, entry.listed_at = self, (key, number)
+            entries.append(entry)
+        return entries
 
     def inside(self, *component_types: str) -> Resource | None:
         """The nearest enclosing component of one of these types."""
@@ -158,8 +169,18 @@ class refers(once[T]):  # noqa: N801
     """A `once` that resolves references. Reading them all shows what a stack names and does not hold."""
 
 
+def best_spelling(references: Iterable[Candidates[E]]) -> Candidates[E]:
+    """Of several properties that can hold one reference, a known one beats an unknown one."""
+    best: Candidates[E] = Candidates()
+    for found in references:
+        if found and found.is_exact:
+            return found
+        best = best or found
+    return best
+
+
 class Link(refers[Candidates[E]]):
-    """A reference to other entities. Of several spellings, a known one beats an unknown one."""
+    """A reference to other entities, in any of its spellings."""
 
     def __init__(self, target: str, *paths: str, kind: Kind | None = None) -> None:
         super().__init__(self._resolve)
@@ -168,13 +189,7 @@ class Link(refers[Candidates[E]]):
 
     def _resolve(self, entity: Entity) -> Candidates[E]:
         target: Any = CLASSES[self._target]
-        best: Candidates[E] = Candidates()
-        for path in self._paths:
-            found = entity.refer(target, entity.props.at(path), path[-1], self._kind)
-            if found and found.is_exact:
-                return found
-            best = best or found
-        return best
+        return best_spelling(entity.refer(target, entity.props.at(path), path[-1], self._kind) for path in self._paths)
 
 
 class Attached(once[Candidates[E]]):

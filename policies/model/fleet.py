@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from ..graph import HIDDEN, Candidates
 from . import tokens
 from .capacity import PlacementGroup, ReservationChoice
-from .entity import CLASSES, Entity, once, refers
+from .entity import CLASSES, Entity, Link, once, refers
 from .iam import Role
 from .image import Family
+from .launch import Launch
 from .membership import Membership, membership_of
 from .security_group import SecurityGroup
-from .settings import Settings
+from .settings import LaunchTemplate, Settings
 from .subnet import Subnet
 from .tags import Tags
 from .vpc import Vpc
@@ -21,7 +22,6 @@ from .zone import Place
 
 if TYPE_CHECKING:
     from .cluster import Cluster
-    from .launch import Launch
     from .stack import Stack
 
 _SHAPES = ("ManagedGroup", "ScalingGroup", "Instance")
@@ -39,6 +39,8 @@ class Fleet(Entity):
     DEFAULT_INSTANCE_TYPE: ClassVar[str | None] = None
     is_managed: ClassVar[bool] = False
     is_group: ClassVar[bool] = True
+
+    _template: Link[LaunchTemplate] = Link("LaunchTemplate", "launchTemplate.id", "launchTemplate.name")
 
     @classmethod
     def find(cls, stack: Stack) -> Iterable[Any]:
@@ -105,7 +107,11 @@ class Fleet(Entity):
         return False
 
     def _launches(self) -> Candidates[Launch]:
-        raise NotImplementedError
+        return self._template_launches() or Candidates([Launch(self, None)])
+
+    def _template_launches(self) -> Candidates[Launch]:
+        reference = self.props.block("launchTemplate")
+        return self._template.map(lambda template: Launch(self, template, reference))
 
     def _subnets(self) -> Candidates[Subnet]:
         raise NotImplementedError

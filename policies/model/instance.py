@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from ..graph import Candidates
 from . import tokens
-from .entity import Link, once
+from .entity import once
 from .fleet import NodePool
 from .gateway import Interface
-from .launch import Launch
-from .settings import InstanceSettings, LaunchTemplate, Settings
+from .settings import InstanceSettings, Settings
 from .subnet import Subnet
 from .tags import Tags
 from .zone import Place, Zone, ZoneOnly
@@ -19,17 +18,9 @@ class Instance(NodePool):
     TYPES = (tokens.INSTANCE,)
     is_group = False
 
-    _template: Link[LaunchTemplate] = Link("LaunchTemplate", "launchTemplate.id", "launchTemplate.name")
-
     @property
     def own_settings(self) -> Settings:
         return self.stack.view(InstanceSettings, self.resource)
-
-    def _launches(self) -> Candidates[Launch]:
-        reference = self.props.block("launchTemplate")
-        return self._template.map(lambda template: Launch(self, template, reference)) or Candidates(
-            [Launch(self, None)]
-        )
 
     def _subnets(self) -> Candidates[Subnet]:
         return self.own_settings.subnet or self._template_subnets()

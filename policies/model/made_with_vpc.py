@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Self
+from typing import Self, TypeVar
 
-from ..graph import Candidates, Doubt, Kind, Resource
+from ..graph import Candidates, Doubt, Kind, Props, Resource, or_else
 from . import kinds
 from .entity import Entity, once, refers
 from .stack import Stack
 from .vpc import Vpc
+
+E = TypeVar("E", bound=Entity)
 
 
 class MadeWithVpc(Entity):
@@ -37,6 +39,33 @@ class MadeWithVpc(Entity):
     def is_untouched(self) -> bool:
         """It is the one that AWS made, and nothing adopts it."""
         return self.resource.type in Vpc.TYPES
+
+    @property
+    def is_made_by_aws(self) -> bool:
+        return self.is_untouched
+
+    def inline(self, cls: type[E], props: Props, key: str) -> list[E]:
+        return [] if self.is_made_by_aws or self.resource.is_stub else super().inline(cls, props, key)
+
+    def manages(self, key: str) -> bool:
+        """It gives the list inline, even as an empty one, so the provider deletes any other entry."""
+        if self.is_made_by_aws or self.resource.is_observed or self.resource.ignores(key):
+            return False
+        return self.props.declares(key)
+
+    def recorded(self, cls: type[E], key: str) -> list[E]:
+        """The entries that a refresh found. They were made elsewhere, or are ones that this update deletes."""
+        is_unmanaged = self.exists and not or_else(lambda: self.manages(key), True)
+        return self.inline(cls, self.resource.outputs, key) if is_unmanaged else []
+
+    def joined(self, inline: list[E], separate: Candidates[E], recorded: list[E], noun: str) -> Candidates[E]:
+        """Its entries from every source."""
+        doubt = self.hidden or separate.doubt
+        if recorded and not doubt:
+            reason = f"{self.resource} has {noun} that no program in view declares"
+            doubt = Doubt(reason, "add their stack to external-resources")
+        is_open = separate.open or self.hidden is not None
+        return Candidates([*inline, *separate.sure], [*separate.maybe, *recorded], doubt, open=is_open, optional=True)
 
     @refers
     def vpc(self) -> Candidates[Vpc]:

@@ -9,10 +9,8 @@ from .entity import Link, number, text, texts
 from .fleet import NodePool
 from .iam import Role
 from .image import Family, family_of_ami_type
-from .launch import Launch
 from .membership import Membership
 from .security_group import SecurityGroup
-from .settings import LaunchTemplate
 from .subnet import Subnet
 
 _FIRST_AL2023_DEFAULT = (1, 30)
@@ -27,17 +25,12 @@ class ManagedGroup(NodePool):
     ami_type = text("amiType")
     capacity_type = text("capacityType")
     template_version = text("launchTemplate.version")
-    template: Link[LaunchTemplate] = Link("LaunchTemplate", "launchTemplate.id", "launchTemplate.name")
     _version = text("version")
     _desired = number("scalingConfig.desiredSize")
     _instance_types = texts("instanceTypes")
     _cluster: Link[Cluster] = Link("Cluster", "clusterName")
     _listed_subnets: Link[Subnet] = Link("Subnet", "subnetIds")
     _role: Link[Role] = Link("Role", "nodeRoleArn")
-
-    def _launches(self) -> Candidates[Launch]:
-        reference = self.props.block("launchTemplate")
-        return self.template.map(lambda template: Launch(self, template, reference)) or Candidates([Launch(self, None)])
 
     def _subnets(self) -> Candidates[Subnet]:
         listed = self._listed_subnets

@@ -42,11 +42,6 @@ class Route(Entity):
     def is_inline(self) -> bool:
         return self.holder is not None
 
-    @property
-    def location(self) -> tuple[str | int, ...]:
-        """Where it lies in its resource's inputs."""
-        return ("routes", int(self.slot)) if self.holder else ()
-
     @once
     def table(self) -> Candidates[RouteTable]:
         return Candidates([self.holder]) if self.holder else self._named_table

@@ -10,7 +10,7 @@ from ..graph import Candidates, Props, or_else
 from . import kinds, tokens
 from .capacity import RESERVATIONS_FIRST, RESERVATIONS_ONLY, PlacementGroup, ReservationChoice
 from .cloudformation import wrapped_groups
-from .entity import Attached, Entity, Link, is_set, number, once, refers, text
+from .entity import Attached, Entity, Link, best_spelling, is_set, number, once, refers, text
 from .fleet import NodePool
 from .launch import Launch
 from .settings import LaunchConfiguration, LaunchTemplate
@@ -36,7 +36,6 @@ class ScalingGroup(NodePool):
     _listed_subnets: Link[Subnet] = Link("Subnet", "vpcZoneIdentifiers")
     _placement_group: Link[PlacementGroup] = Link("PlacementGroup", "placementGroup")
     _configuration: Link[LaunchConfiguration] = Link("LaunchConfiguration", "launchConfiguration")
-    _template: Link[LaunchTemplate] = Link("LaunchTemplate", "launchTemplate.id", "launchTemplate.name")
 
     @classmethod
     def find(cls, stack: Stack) -> Iterable[Self]:
@@ -57,10 +56,9 @@ class ScalingGroup(NodePool):
         return self.props.block("mixedInstancesPolicy")
 
     def _launches(self) -> Candidates[Launch]:
-        reference = self.props.block("launchTemplate")
         return (
             self._configuration.map(lambda configuration: Launch(self, configuration))
-            or self._template.map(lambda template: Launch(self, template, reference))
+            or self._template_launches()
             or self._mixed_launches()
         )
 
@@ -79,8 +77,8 @@ class ScalingGroup(NodePool):
         return Candidates.union(launches)
 
     def _launch_from(self, reference: Props, overrides: list[Props]) -> Candidates[Launch]:
-        named = [self.refer(LaunchTemplate, reference, key) for key in ("launchTemplateId", "launchTemplateName")]
-        templates = next((found for found in named if found and found.is_exact), named[0] or named[1])
+        keys = ("launchTemplateId", "launchTemplateName")
+        templates = best_spelling(self.refer(LaunchTemplate, reference, key) for key in keys)
         return templates.map(lambda template: Launch(self, template, reference, overrides))
 
     def _subnets(self) -> Candidates[Subnet]:

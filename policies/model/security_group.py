@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
-from ..graph import HIDDEN, Candidates, Doubt, Props, Undecided, any_of, either, known, or_else
+from ..graph import HIDDEN, Candidates, Undecided, any_of, either, known
 from . import kinds, tokens
 from .cidr import Cidr, CidrField
 from .entity import Attached, Entity, Link, once, refers
@@ -57,51 +56,17 @@ class SecurityGroup(MadeWithVpc):
     def name(self) -> str | None:
         return None if self.resource.type != tokens.SECURITY_GROUP else self.resource.settled("name")
 
-    def manages(self, direction: str) -> bool:
-        """It gives the direction inline, even as an empty list, so the provider deletes any other rule."""
-        if self.is_made_by_aws or self.resource.is_observed or self.resource.ignores(direction):
-            return False
-        return self.props.declares(direction)
-
-    def _entries(self, props: Props, direction: str) -> list[GroupRule]:
-        if self.is_made_by_aws or self.resource.is_stub:
-            return []
-        rules = [
-            GroupRule(self.stack, self.resource, entry, f"{direction}{n}")
-            for n, entry in enumerate(props.blocks(direction))
-        ]
-        for rule in rules:
-            rule.holder = self
-        return rules
-
     @once
     def inline_rules(self) -> list[GroupRule]:
-        return self._entries(self.props, INGRESS) + self._entries(self.props, EGRESS)
+        return [rule for direction in (INGRESS, EGRESS) for rule in self.inline(GroupRule, self.props, direction)]
 
     @once
     def rules(self) -> Candidates[GroupRule]:
-        separate = self.separate_rules
-        hidden = self.hidden
+        recorded = [rule for direction in (INGRESS, EGRESS) for rule in self.recorded(GroupRule, direction)]
+        rules = self.joined(self.inline_rules, self.separate_rules, recorded, "rules")
         if self.is_made_by_eks and self.resource.is_observed:
-            hidden = HIDDEN.doubt(f"the cluster security group of {self.resource}")
-        # A refresh records rules made elsewhere. They may as well be ones that this update deletes.
-        unmanaged = [
-            direction for direction in (INGRESS, EGRESS) if not or_else(partial(self.manages, direction), True)
-        ]
-        live = (
-            [rule for direction in unmanaged for rule in self._entries(self.resource.outputs, direction)]
-            if self.exists
-            else []
-        )
-        doubt = hidden or separate.doubt
-        if live and not doubt:
-            doubt = Doubt(
-                f"{self.resource} has rules that no program in view declares", "add their stack to external-resources"
-            )
-        is_open = separate.open or hidden is not None
-        return Candidates(
-            [*self.inline_rules, *separate.sure], [*separate.maybe, *live], doubt, open=is_open, optional=True
-        )
+            return rules.doubting(HIDDEN.doubt(f"the cluster security group of {self.resource}"))
+        return rules
 
     def allows(self, direction: str, port: int, peer: Peer, protocol: str = "tcp") -> bool:
         groups, others = self.stack.remembered(self._openings, direction, port, protocol)
@@ -164,8 +129,8 @@ class GroupRule(Entity):
 
     @once
     def direction(self) -> str | None:
-        if self.holder:
-            return self.slot.rstrip("0123456789")
+        if self.listed_at:
+            return self.listed_at[0]
         return _VPC_RULES.get(self.resource.type) or self.props.text("type")
 
     @property

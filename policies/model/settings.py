@@ -130,7 +130,7 @@ class LaunchTemplate(Settings):
     def public_ip(self) -> bool | None:
         if any(interface.may_be_set("networkInterfaceId") for interface in self._interfaces):
             raise Undecided(self.props.doubt_about("networkInterfaces", HIDDEN))
-        if len(self._interfaces) > 1:
+        if self.has_several_interfaces:
             return False
         return self._interfaces[0].flag("associatePublicIpAddress") if self._interfaces else None
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ..graph import Candidates, Doubt, Props, Undecided, known, or_else
+from ..graph import Candidates, Doubt, Undecided, known, or_else
 from . import kinds, tokens
 from .entity import CLASSES, Attached, Entity, Link, once
 from .made_with_vpc import MadeWithVpc
@@ -30,24 +30,13 @@ class RouteTable(MadeWithVpc):
     separate_routes: Attached[Route] = Attached("Route", "separate_table")
     _propagations: Attached[RoutePropagation] = Attached("RoutePropagation", "table")
 
-    def _entries(self, props: Props) -> list[Route]:
-        if self.is_untouched or self.resource.is_stub:
-            return []
-        routes = [Route(self.stack, self.resource, entry, str(n)) for n, entry in enumerate(props.blocks("routes"))]
-        for route in routes:
-            route.holder = self
-        return routes
-
     @once
     def inline_routes(self) -> list[Route]:
-        return self._entries(self.props)
+        return self.inline(Route, self.props, "routes")
 
     @property
     def manages_routes(self) -> bool:
-        """It gives `routes`, even as an empty list, so the provider deletes any other route."""
-        if self.is_untouched or self.resource.is_observed or self.resource.ignores("routes"):
-            return False
-        return self.props.declares("routes")
+        return self.manages("routes")
 
     @property
     def is_adopted(self) -> bool:
@@ -72,19 +61,10 @@ class RouteTable(MadeWithVpc):
     @once
     def routes(self) -> Candidates[Route]:
         separate = self.separate_routes
-        inline, live = self.inline_routes, []
         if self.resource.is_observed:
-            inline = self._not_among(inline, separate)
-        elif not or_else(lambda: self.manages_routes, True) and self.exists:
-            # A refresh records routes made elsewhere. They may as well be ones that this update deletes.
-            live = self._not_among(self._entries(self.resource.outputs), separate)
-        doubt = self.hidden or separate.doubt
-        if live and not doubt:
-            doubt = Doubt(
-                f"{self.resource} has routes that no program in view declares", "add their stack to external-resources"
-            )
-        is_open = separate.open or self.hidden is not None
-        return Candidates([*inline, *separate.sure], [*separate.maybe, *live], doubt, open=is_open, optional=True)
+            return self.joined(self._not_among(self.inline_routes, separate), separate, [], "routes")
+        recorded = self._not_among(self.recorded(Route, "routes"), separate)
+        return self.joined(self.inline_routes, separate, recorded, "routes")
 
     @staticmethod
     def _not_among(routes: list[Route], declared: Candidates[Route]) -> list[Route]:

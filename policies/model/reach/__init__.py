@@ -2,7 +2,7 @@
 
 from .acls import acl_obstacle
 from .groups import group_obstacles
-from .node import Client, Node, Obstacle, nodes_of
+from .node import NEVER_JOINS, Client, Node, Obstacle, nodes_of
 from .routes import route_obstacle
 
-__all__ = ["Client", "Node", "Obstacle", "acl_obstacle", "group_obstacles", "nodes_of", "route_obstacle"]
+__all__ = ["NEVER_JOINS", "Client", "Node", "Obstacle", "acl_obstacle", "group_obstacles", "nodes_of", "route_obstacle"]

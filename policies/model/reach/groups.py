@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
-from ...graph import Candidates, listed, or_else, passing
+from ...graph import Candidates, Undecided, listed, or_else, passing
 from ..cidr import Cidr
 from ..endpoint import Endpoint
 from ..launch import Launch
@@ -22,20 +23,18 @@ def _allow(groups: Candidates[SecurityGroup], direction: str, port: int, peer: P
     return groups.any(lambda group: group.allows(direction, port, peer, protocol))
 
 
-def _peer(groups: Candidates[SecurityGroup], subnets: Candidates[Subnet]) -> Peer:
-    def is_within(cidr: Cidr) -> bool:
-        return cidr.prefix == 0 or subnets.any(
-            lambda subnet: (own := subnet.block(cidr.version)) and own.overlaps(cidr)
-        )
+def _includes(cidr: Cidr, subnet: Subnet) -> bool:
+    own = subnet.block(cidr.version)
+    return own is not None and own.overlaps(cidr)
 
-    return Peer(is_within, groups)
+
+def _peer(groups: Candidates[SecurityGroup], subnets: Candidates[Subnet]) -> Peer:
+    return Peer(lambda cidr: cidr.prefix == 0 or subnets.any(lambda subnet: _includes(cidr, subnet)), groups)
 
 
 def _as_peer(node: Node) -> Peer:
     def is_within(cidr: Cidr) -> bool:
-        if cidr.version == 6 and not node.cluster.is_ipv6:
-            return False
-        return cidr.prefix == 0 or ((own := node.subnet.block(cidr.version)) is not None and own.overlaps(cidr))
+        return (cidr.version == 4 or node.cluster.is_ipv6) and (cidr.prefix == 0 or _includes(cidr, node.subnet))
 
     return Peer(is_within, node.launch.security_groups)
 
@@ -121,9 +120,14 @@ def _no_ipv6_way_out(node: Node) -> Obstacle | None:
 
 def _inbound(node: Node) -> Obstacle | None:
     """Nodes that lack the cluster's group miss both directions for one cause, so only the worse is told."""
-    if closed := or_else(lambda: _closed_control_plane(node), None):
-        return closed
-    return node.pool.stack.remembered(_closed_to_cluster, node.launch) or _closed_control_plane(node)
+    lesser = partial(node.pool.stack.remembered, _closed_to_cluster, node.launch)
+    try:
+        closed = _closed_control_plane(node)
+    except Undecided:
+        if obstacle := lesser():
+            return obstacle
+        raise
+    return closed or lesser()
 
 
 group_obstacles: tuple[Callable[[Node], Obstacle | None], ...] = (

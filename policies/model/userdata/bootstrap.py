@@ -18,7 +18,7 @@ WINDOWS_SCRIPT = "Start-EKSBootstrap.ps1"
 NODE_CONFIG_FIELDS = ("name", "apiServerEndpoint", "certificateAuthority", "cidr")
 BOTTLEROCKET_FIELDS = ("cluster-name", "api-server", "cluster-certificate")
 
-_CLUSTER_NAME = re.compile(r"[0-9A-Za-z][\w-]{0,99}", re.A)
+CLUSTER_NAME = re.compile(r"[0-9A-Za-z][\w-]{0,99}", re.A)
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){4}[0-9a-f]{8}")
 _WINDOWS_NAME = re.compile(r"""-EKSClusterName[ \t]+["']?([^\s"']+)""", re.I)
 _LABELS = re.compile(r"""--node-labels[= ]\\?["']?([^\s"'\\]+)""")
@@ -158,7 +158,7 @@ class Bootstrap:
             names.append(self.bottlerocket.text("cluster-name"))
         if self.document.of_format(Format.POWERSHELL):
             names += _WINDOWS_NAME.findall(self._code)
-        return list(dict.fromkeys(self._kept(name) for name in names if name and _CLUSTER_NAME.fullmatch(name)))
+        return list(dict.fromkeys(self._kept(name) for name in names if name and CLUSTER_NAME.fullmatch(name)))
 
     @property
     def is_for_outpost(self) -> bool:

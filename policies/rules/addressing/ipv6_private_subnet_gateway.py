@@ -15,6 +15,7 @@ Fix: Send `::/0` to an `EgressOnlyInternetGateway`, as `egressOnlyGatewayId`.
 
 from ...graph import Match, or_else
 from ...model import Entity, Route, RouteTable, Subnet, Via
+from ...model.tags import PUBLIC_ROLE
 from ..rule import Fault, Faults, Level, Rule, violation
 
 rule = Rule("ipv6-private-subnet-gateway", Level.MANDATORY, __doc__)
@@ -36,11 +37,7 @@ def _is_private_for_ipv4(table: RouteTable) -> bool:
 
 
 def _is_meant_to_be_public(subnet: Subnet) -> bool:
-    return (
-        subnet.is_ipv6_native
-        or subnet.tags.has("kubernetes.io/role/elb")
-        or subnet.tags.value("SubnetType") == "Public"
-    )
+    return subnet.is_ipv6_native or subnet.tags.has(PUBLIC_ROLE) or subnet.tags.value("SubnetType") == "Public"
 
 
 def _declared_private(table: RouteTable) -> Match[Subnet, bool] | None:

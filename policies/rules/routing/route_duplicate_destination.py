@@ -45,4 +45,4 @@ def _is_same_target(route: Route, twin: Route) -> bool | None:
 
 
 def _named(route: Route) -> str:
-    return f"inline route {int(route.slot) + 1}" if route.is_inline else route.title
+    return f"inline route {route.listed_at[1] + 1}" if route.listed_at else route.title

@@ -64,7 +64,7 @@ def move_known_id(route: Route) -> Iterator[Move]:
     if len(route.targets) == 1 and (target := route.targets[0]).id is not None and target.is_misplaced:
         [field] = target.right_fields
         if route.takes(field):
-            yield Move((*route.location, target.field), field)
+            yield Move((*(route.listed_at or ()), target.field), field)
 
 
 def _taken(target: Target) -> str:

@@ -13,13 +13,12 @@ Fix: Build the user data from the cluster's outputs. On AL2023, give a NodeConfi
 
 from ...graph import listed, or_else
 from ...model import Family, Launch, NodePool
+from ...model.reach import NEVER_JOINS
 from ...model.userdata import Format
 from ...model.userdata.bootstrap import NODE_CONFIG_FIELDS
 from ..rule import Faults, Level, Rule, violation
 
 rule = Rule("userdata-bootstrap", Level.MANDATORY, __doc__)
-
-_NEVER_JOINS = "The nodes start, but never join the cluster."
 
 
 @rule.check_launches(NodePool)
@@ -37,7 +36,7 @@ def right_cluster(launch: Launch) -> Faults:
         holder,
         f"The user data of {holder} names the cluster {listed(names)}, but its nodes belong to {cluster}, "
         f"named {cluster.name} in AWS.",
-        effect=_NEVER_JOINS,
+        effect=NEVER_JOINS,
         fix="pass the cluster's name output",
         certain=is_in_force,
     )
@@ -72,7 +71,7 @@ def no_script_on_al2023(launch: Launch) -> Faults:
         yield violation(
             holder,
             f"The user data of {holder} runs /etc/eks/bootstrap.sh, which on AL2023 is a stub that fails.",
-            effect="The nodes join, but without the options that it is given." if joins_anyway else _NEVER_JOINS,
+            effect="The nodes join, but without the options that it is given." if joins_anyway else NEVER_JOINS,
             fix="remove the call, and give its options in a NodeConfig",
             certain=not joins_anyway,
         )

@@ -14,12 +14,12 @@ Fix: Wrap the script in a MIME multipart document, or use the format of the grou
 from ...graph import listed
 from ...model import Family, Launch, NodePool
 from ...model.image import AMAZON_LINUX
+from ...model.reach import NEVER_JOINS
 from ...model.userdata import Flaw, Format
 from ..rule import Faults, Level, Rule, violation
 
 rule = Rule("userdata-format", Level.MANDATORY, __doc__)
 
-_NEVER_JOINS = "The nodes start, but never join the cluster."
 _USE_MIME = "wrap it in a MIME multipart document, with a text/x-shellscript part for a script"
 _LINUX_FORMATS = (Format.MIME, Format.SCRIPT, Format.CLOUD_CONFIG, Format.BOOTHOOK, Format.NODE_CONFIG)
 _FIXES = {
@@ -51,7 +51,7 @@ def fits_image(launch: Launch) -> Faults:
             f"{subject} is {_described(launch)}, and the image is "
             f"{launch.family.value if launch.family else 'Bottlerocket'}."
         )
-        yield violation(holder, cause, effect=_NEVER_JOINS, fix=f"write it as {wanted}")
+        yield violation(holder, cause, effect=NEVER_JOINS, fix=f"write it as {wanted}")
     elif document.flaw:
         # cloud-init copes with a missing blank line before a script. nodeadm does not.
         certain = document.flaw is not Flaw.NO_BLANK_LINE or launch.runs_nodeadm
@@ -61,7 +61,7 @@ def fits_image(launch: Launch) -> Faults:
         )
     elif launch.bootstrap.has_invalid_node_config:
         cause = f"{subject} has a NodeConfig that is not valid YAML."
-        yield violation(holder, cause, effect=_NEVER_JOINS, fix="correct its syntax and indents", certain=False)
+        yield violation(holder, cause, effect=NEVER_JOINS, fix="correct its syntax and indents", certain=False)
     elif (
         launch.has_own_image
         and document.format is Format.TOML
@@ -70,7 +70,7 @@ def fits_image(launch: Launch) -> Faults:
         yield violation(
             holder,
             f"{subject} lacks {listed(lacking)} in settings.kubernetes.",
-            effect=_NEVER_JOINS,
+            effect=NEVER_JOINS,
             fix="add what it lacks",
         )
 

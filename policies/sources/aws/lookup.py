@@ -14,13 +14,13 @@ from botocore.exceptions import ClientError
 
 from ...graph import Resource, Secret, Undecided, reveal
 from ...model import Stack, kinds
+from ...model.userdata.bootstrap import CLUSTER_NAME
 from ..observed import observed
 from .account import Account
 from .convert import Seen, as_resources
 from .describe import NAMED, Survey
 
 _ID = re.compile(r"[a-z]+-[0-9a-f]+")
-_CLUSTER_NAME = re.compile(r"[0-9A-Za-z][\w-]{0,99}", re.A)
 _HELD_KINDS = (*NAMED, kinds.ACL, kinds.ENDPOINT, kinds.DHCP_OPTIONS)
 
 
@@ -63,7 +63,7 @@ def look_up(model: Stack, origins: list[str], timeout: float) -> tuple[list[Reso
     for origin in origins:
         model.focus = origin
         for kind, key, referrer in model.missing():
-            if kind not in NAMED or not (_CLUSTER_NAME if kind.named else _ID).fullmatch(key):
+            if kind not in NAMED or not (CLUSTER_NAME if kind.named else _ID).fullmatch(key):
                 continue
             try:
                 account = Account.of(referrer)
