@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
+
+import yaml
 
 PACKAGE = Path(__file__).parent
 
@@ -14,5 +15,4 @@ def pack_file(name: str) -> Path:
 
 
 def version() -> str:
-    [stated] = re.findall(r"^version: *(\S+)", pack_file("PulumiPolicy.yaml").read_text(encoding="utf-8"), re.M)
-    return str(stated)
+    return str(yaml.load(pack_file("PulumiPolicy.yaml").read_bytes(), yaml.CBaseLoader)["version"])

@@ -5,7 +5,8 @@ import json
 from policies.analyzer.service import Analyzer
 from policies.audit import audit
 from policies.config import Catalog, Config
-from policies.sources import Places, read_state
+from policies.sources.places import Places
+from policies.sources.state import read_state
 from tools.engine import play, requests_for
 
 CATALOG = Catalog()

@@ -15,7 +15,8 @@ from policies.audit import audit
 from policies.config import Config
 from policies.graph.values import SECRET_SIGNATURE, SIGNATURE
 from policies.report import FORMATS, Report, with_diagram
-from policies.sources import Places, read_state
+from policies.sources.places import Places
+from policies.sources.state import read_state
 from tools.fake_aws import UNKNOWN
 from tools.shop import Program
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from policies.sources import Places
+from policies.sources.places import Places
 from tools.shop import Network, Program, Shop
 
 from .harness import blocking, check, deployed, first_preview, verdicts

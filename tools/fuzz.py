@@ -15,7 +15,8 @@ with atheris.instrument_imports(include=["policies", "email", "shlex", "tomllib"
     from policies.config import INTERNAL_ERROR, Catalog, Config
     from policies.inputs import InputError
     from policies.report import FORMATS, Report, with_diagram
-    from policies.sources import Places, read_state
+    from policies.sources.places import Places
+    from policies.sources.state import read_state
 
 from .offline import ROOT
 from .program import Program

@@ -24,6 +24,7 @@ _WAITING_CALLS = 8
 _OPTIONS = (
     (b"grpc.max_receive_message_length", -1),
     (b"grpc.so_reuseport", 0),
+    (b"grpc.enable_channelz", 0),
     # Calls queue while one is answered, and none may be dropped for that.
     (b"grpc.server.max_pending_requests", 1 << 20),
     (b"grpc.server.max_pending_requests_hard_limit", 1 << 20),
@@ -46,7 +47,7 @@ def serve(load: Callable[[], Mapping[str, Method]]) -> None:
     server = cygrpc.Server(_OPTIONS, False)
     server.register_completion_queue(queue)
     port = server.add_http2_port(b"127.0.0.1:0")
-    server.start()
+    server.start(backup_queue=False)  # only a shutdown needs that queue, and starting it sleeps
     for _ in range(_WAITING_CALLS):
         server.request_call(queue, queue, None)
     os.write(1, b"%d\n" % port)  # on Windows, print would add a carriage return

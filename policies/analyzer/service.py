@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from google.protobuf.struct_pb2 import Value
 
@@ -17,10 +17,12 @@ from ..graph import HIDDEN, Provider, Resource
 from ..inputs import InputError
 from ..model import Stack
 from ..rules import Level
-from ..sources import Places
 from .declaration import as_policy, severity_of
 from .sdk import Method, messages, stock_servicer
 from .wire import Properties, ResourceMessage, StackMessage, plain
+
+if TYPE_CHECKING:
+    from ..sources.places import Places
 
 REPORT_VARIABLE = "EKSGUARD_REPORT"
 _DESCRIPTION = "Stops broken AWS networks and EKS clusters at preview."
@@ -109,7 +111,7 @@ class Analyzer:
             resource.note_nothing_was_sent()
         # What was analysed and is left out here still belongs to the stack, unless the stack is being destroyed.
         resources = list(self._resources.values()) if entries else []
-        [result] = audit({"": resources}, self._config, Places.of_engine, finish=self._write_report).values()
+        [result] = audit({"": resources}, self._config, _places, finish=self._write_report).values()
         return self._diagnostics(finding for finding in result.findings if finding.key not in self._reported)
 
     def _remember(self, message: Any, inputs: Properties | None) -> Resource:
@@ -147,7 +149,7 @@ class Analyzer:
         from ..report import write_report
 
         try:
-            write_report(Places.of_engine().working / os.path.expanduser(name), model, result, self._catalog)
+            write_report(_places().working / os.path.expanduser(name), model, result, self._catalog)
         except InputError as error:
             root = Site("", "", "", "")
             cause = printable(f"{REPORT_VARIABLE} is {name}, but {error}.")
@@ -156,6 +158,12 @@ class Analyzer:
             )
             return result._replace(findings=[*result.findings, failure])
         return result
+
+
+def _places() -> Places:
+    from ..sources.places import Places
+
+    return Places.of_engine()
 
 
 def _setting(policy: Any) -> Setting:

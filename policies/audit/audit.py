@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
+from typing import TYPE_CHECKING
 
 from ..config import EXEMPTIONS, EXTERNAL_RESOURCES, INTERNAL_ERROR, UNDECIDED, Config
 from ..graph import Doubt, Resource, listed
 from ..model import Stack
 from ..rules import Check, Level, Rule
-from ..sources import Places, Problem, gather
+from ..sources.gather import Problem, gather
 from .checks import Run
 from .ledger import Ledger
 from .result import Finding, Open, Result, Site, printable
+
+if TYPE_CHECKING:
+    from ..sources.places import Places
 
 _ROOT_TYPE = "pulumi:pulumi:Stack"
 LocalChecks = list[tuple[Rule, list[Check]]]

@@ -20,7 +20,8 @@ from ..inputs import InputError, parse_json, read_file, read_stream
 from ..model import Stack, kinds, tokens
 from ..report import Failure, with_diagram
 from ..rules import Rule
-from ..sources import Places, read_state
+from ..sources.places import Places
+from ..sources.state import read_state
 
 STDIN = "-"
 _FEWEST_BYTES_FOR_WORKERS = 3 << 20

@@ -34,6 +34,10 @@ class External:
         self.timeout: float = valid.get("timeoutSeconds", _DEFAULT_TIMEOUT)
         self._stacks: dict[str, list[str]] = valid.get("stacks", {})
 
+    @property
+    def names_stacks(self) -> bool:
+        return bool(self.exports or self._stacks)
+
     def stacks_for(self, stack: str) -> list[str]:
         return list(
             dict.fromkeys(name for glob, names in self._stacks.items() if matches(glob, stack) for name in names)

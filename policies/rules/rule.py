@@ -120,6 +120,9 @@ class Rule:
 def _across_launches(fleet: Fleet, function: Callable[[Launch], Faults]) -> Faults:
     """A fault in a template that is only one of the candidates is certain if every candidate has one."""
     launches = fleet.launches
+    if len(launches.sure) == 1 and launches.is_exact:
+        yield from function(launches.sure[0])
+        return
     doubt = launches.undecided().doubt if launches.open else None
     faults: dict[Launch, list[Fault]] = {launch: [] for launch in launches}
     for launch, found in faults.items():

@@ -19,20 +19,20 @@ NODE_CONFIG_FIELDS = ("name", "apiServerEndpoint", "certificateAuthority", "cidr
 BOTTLEROCKET_FIELDS = ("cluster-name", "api-server", "cluster-certificate")
 
 CLUSTER_NAME = re.compile(r"[0-9A-Za-z][\w-]{0,99}", re.A)
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){4}[0-9a-f]{8}")
-_WINDOWS_NAME = re.compile(r"""-EKSClusterName[ \t]+["']?([^\s"']+)""", re.I)
-_LABELS = re.compile(r"""--node-labels[= ]\\?["']?([^\s"'\\]+)""")
-_PROXY = re.compile(r"https?[_-]proxy|registry[._-]?mirror|registry\.mirrors|hosts\.toml|certs\.d", re.I)
-_MAY_BOOTSTRAP = re.compile(
-    r"bootstrap|nodeadm|node\.eks\.aws|kubelet|\b(curl|wget|iwr|s3|ssm|ansible|chef|puppet|salt|cfn-init)\b"
-    r"|invoke-webrequest|\w\.(sh|py|ps1)\b|^[ \t]*(sudo )?/(opt|usr/local)/",
-    re.I | re.M,
+# Left for `re` to compile on first use: most previews need few of them.
+_UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){4}[0-9a-f]{8}"
+_WINDOWS_NAME = r"""(?i)-EKSClusterName[ \t]+["']?([^\s"']+)"""
+_LABELS = r"""--node-labels[= ]\\?["']?([^\s"'\\]+)"""
+_PROXY = r"(?i)https?[_-]proxy|registry[._-]?mirror|registry\.mirrors|hosts\.toml|certs\.d"
+_MAY_BOOTSTRAP = (
+    r"(?im)bootstrap|nodeadm|node\.eks\.aws|kubelet|\b(curl|wget|iwr|s3|ssm|ansible|chef|puppet|salt|cfn-init)\b"
+    r"|invoke-webrequest|\w\.(sh|py|ps1)\b|^[ \t]*(sudo )?/(opt|usr/local)/"
 )
-_LOOKS_LIKE_SHELL = re.compile(
-    r"^[ \t]*(set -\w|(echo|export|sudo|yum|dnf|apt-get|systemctl|mkdir|curl|cat|sysctl|chmod) |/\w+/)", re.M
+_LOOKS_LIKE_SHELL = (
+    r"(?m)^[ \t]*(set -\w|(echo|export|sudo|yum|dnf|apt-get|systemctl|mkdir|curl|cat|sysctl|chmod) |/\w+/)"
 )
 _SHELL_PRESETS = frozenset({"PATH", "HOME", "PWD", "HOSTNAME", "USER", "SHELL", "IFS", "RANDOM", "LANG"})
-_SCRIPT_TARGET = re.compile(r"/opt/user-data|\.sh\b|\b(ba)?sh\b")
+_SCRIPT_TARGET = r"/opt/user-data|\.sh\b|\b(ba)?sh\b"
 _MOST_TOML_DOTS = 5000
 _SHELL_FORMATS = (Format.SCRIPT, Format.BOOTHOOK, Format.UNMARKED)
 
@@ -132,7 +132,7 @@ class Bootstrap:
 
     @property
     def runs_windows_script(self) -> bool:
-        return WINDOWS_SCRIPT.lower() in self._code.lower() or _WINDOWS_NAME.search(self._code) is not None
+        return WINDOWS_SCRIPT.lower() in self._code.lower() or re.search(_WINDOWS_NAME, self._code) is not None
 
     @once
     def joins_eks(self) -> bool:
@@ -146,7 +146,7 @@ class Bootstrap:
         return (
             self.joins_eks
             or bool(self.document.of_format(Format.INDIRECT))
-            or _MAY_BOOTSTRAP.search(self._code) is not None
+            or re.search(_MAY_BOOTSTRAP, self._code) is not None
         )
 
     @once
@@ -157,14 +157,14 @@ class Bootstrap:
         if self.bottlerocket:
             names.append(self.bottlerocket.text("cluster-name"))
         if self.document.of_format(Format.POWERSHELL):
-            names += _WINDOWS_NAME.findall(self._code)
+            names += re.findall(_WINDOWS_NAME, self._code)
         return list(dict.fromkeys(self._kept(name) for name in names if name and CLUSTER_NAME.fullmatch(name)))
 
     @property
     def is_for_outpost(self) -> bool:
         """A cluster on an Outpost is named by its id."""
         has_option = "--enable-local-outpost" in self._code or "enableOutpost" in self._code
-        return has_option or any(map(_UUID.fullmatch, self.cluster_names))
+        return has_option or any(re.fullmatch(_UUID, name) for name in self.cluster_names)
 
     def mentions(self, text: str) -> bool:
         return text in self._code
@@ -172,11 +172,11 @@ class Bootstrap:
     @once
     def uses_proxy(self) -> bool:
         """There are signs of a proxy or of a registry mirror."""
-        return _PROXY.search(self._code) is not None
+        return re.search(_PROXY, self._code) is not None
 
     @property
     def looks_like_script(self) -> bool:
-        return self.starts_with_bom or _LOOKS_LIKE_SHELL.search(self.document.text) is not None
+        return self.starts_with_bom or re.search(_LOOKS_LIKE_SHELL, self.document.text) is not None
 
     @property
     def starts_with_bom(self) -> bool:
@@ -213,7 +213,7 @@ class Bootstrap:
 
 
 def _writes_script(command: str, body: str) -> bool:
-    return body.lstrip().startswith("#!") or _SCRIPT_TARGET.search(command) is not None
+    return body.lstrip().startswith("#!") or re.search(_SCRIPT_TARGET, command) is not None
 
 
 def _commands(config: Props) -> Iterator[str]:
@@ -239,5 +239,5 @@ def _first_positional(arguments: list[str]) -> str | None:
 
 
 def _label_keys(text: str) -> Iterator[str]:
-    for labels in _LABELS.findall(text):
+    for labels in re.findall(_LABELS, text):
         yield from (key for label in labels.split(",") if (key := label.partition("=")[0]) and "$" not in key)

@@ -8,13 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_HEREDOC = re.compile(r"""(?<!<)<<-?[ \t]*(["'\\]?)([\w.-]{1,200})""")
-_SUBSTITUTION = re.compile(r"\$\([^()]{0,2000}\)|`[^`]{0,2000}`")
-_OPENS = re.compile(r"(?:^|[;&|]|\bthen|\belse|\bdo)[ \t]{0,80}(?:if|case)\s|\(\)\s{0,80}\{|^function\s")
-_CLOSES = re.compile(r"(?:^|;)[ \t]{0,80}(?:fi\b|esac\b|\})")
-_ASSIGNMENT = re.compile(r"(?:^|[\s;&|(])([A-Za-z_]\w{0,200})\+?=|\b(?:for|read(?: -\w+)?) ([A-Za-z_]\w*)", re.M)
-_EXPANSION = re.compile(r"\\.|\$\{?([A-Za-z_]\w*)", re.S)
-_OPTION_WITH_PATH = re.compile(r"-\w+|\w+=.*", re.S)
+# Left for `re` to compile on first use: most previews need none of them.
+_HEREDOC = r"""(?<!<)<<-?[ \t]*(["'\\]?)([\w.-]{1,200})"""
+_SUBSTITUTION = r"\$\([^()]{0,2000}\)|`[^`]{0,2000}`"
+_OPENS = r"(?:^|[;&|]|\bthen|\belse|\bdo)[ \t]{0,80}(?:if|case)\s|\(\)\s{0,80}\{|^function\s"
+_CLOSES = r"(?:^|;)[ \t]{0,80}(?:fi\b|esac\b|\})"
+_ASSIGNMENT = r"(?m)(?:^|[\s;&|(])([A-Za-z_]\w{0,200})\+?=|\b(?:for|read(?: -\w+)?) ([A-Za-z_]\w*)"
+_EXPANSION = r"(?s)\\.|\$\{?([A-Za-z_]\w*)"
+_OPTION_WITH_PATH = r"(?s)-\w+|\w+=.*"
 _LAUNCHERS = frozenset(
     {"sudo", "exec", "env", "time", "nohup", "command", "source", ".", "bash", "sh", "then", "else", "do", "!", "{"}
 )
@@ -39,12 +40,12 @@ class Call(NamedTuple):
 
 
 def variables_set(text: str) -> set[str]:
-    return {assigned or read for assigned, read in _ASSIGNMENT.findall(text)}
+    return {assigned or read for assigned, read in re.findall(_ASSIGNMENT, text)}
 
 
 def variables_expanded(text: str) -> set[str]:
     """As an unquoted heredoc reads it: quotes mean nothing, and only a backslash protects a `$`."""
-    return {name for name in _EXPANSION.findall(text) if name}
+    return {name for name in re.findall(_EXPANSION, text) if name}
 
 
 def without_comments(text: str) -> str:
@@ -69,7 +70,7 @@ class Script:
             if line.endswith("\\") and number < len(source):
                 continue
             line, pieces = " ".join(pieces), []
-            if "<<" in line and (start := _HEREDOC.search(line)):
+            if "<<" in line and (start := re.search(_HEREDOC, line)):
                 ends = positions.get(start[2], [])
                 if (later := bisect_right(ends, number - 1)) < len(ends):
                     self.heredocs.append(
@@ -82,10 +83,10 @@ class Script:
         """Where the program is run, as opposed to edited or mentioned."""
         depth = tried = 0
         for number, line in enumerate(self.lines):
-            depth += len(_OPENS.findall(line))
+            depth += len(re.findall(_OPENS, line))
             if program in line and (tried := tried + 1) <= _MOST_CALLS:
                 yield from _calls_in(_words(self.lines[number : number + _MOST_LINES]), program, depth > 0)
-            depth = max(0, depth - len(_CLOSES.findall(line)))
+            depth = max(0, depth - len(re.findall(_CLOSES, line)))
 
 
 def _words(lines: list[str]) -> list[str]:
@@ -97,7 +98,7 @@ def _words(lines: list[str]) -> list[str]:
         if len(text) > _LONGEST_COMMAND:
             break
         for _ in range(3):
-            text = _SUBSTITUTION.sub("$_", text)
+            text = re.sub(_SUBSTITUTION, "$_", text)
         lexer = shlex.shlex(text, posix=True, punctuation_chars=True)
         lexer.whitespace_split = True
         try:
@@ -112,7 +113,7 @@ def _calls_in(words: list[str], program: str, is_nested: bool) -> Iterator[Call]
     before = ""
     for word in [*words, ";"]:
         if word not in _SEPARATORS:
-            if command or not (word.rpartition("/")[2] in _LAUNCHERS or _OPTION_WITH_PATH.fullmatch(word)):
+            if command or not (word.rpartition("/")[2] in _LAUNCHERS or re.fullmatch(_OPTION_WITH_PATH, word)):
                 command.append(word)
             continue
         if command and command[0].endswith(program):
