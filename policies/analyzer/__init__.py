@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ..config import Catalog
 from ..rules import Rule
 from . import sdk
 from .service import Analyzer
 
 
-def run(name: str, extra: list[Rule]) -> None:
-    sdk.serve(lambda: Analyzer(name, Catalog(extra)).methods())
+def run(name: str, extra: list[Rule], on_loaded: Callable[[], None]) -> None:
+    def load() -> dict[str, sdk.Method]:
+        methods = Analyzer(name, Catalog(extra)).methods()
+        on_loaded()
+        return methods
+
+    sdk.serve(load)
