@@ -56,6 +56,24 @@ class AccessEntry(Access):
             lambda principal: principal is role or (principal.resource.is_stub and principal.name == role.name)
         )
 
+    @staticmethod
+    def possibly_for(cluster: Cluster, role: Role) -> Candidates[AccessEntry]:
+        """The cluster's entries, less those that are for a role of another name."""
+        entries = cluster.access_entries
+        if not (name := or_else(lambda: role.name, None)):
+            return entries
+        by_name = cluster.stack.remembered(_by_role_name, entries)
+        sure = [*by_name.get(name, ()), *by_name.get(None, ())]
+        return Candidates(sure, entries.maybe, entries.doubt, open=entries.open, optional=entries.optional)
+
+
+def _by_role_name(entries: Candidates[AccessEntry]) -> dict[str | None, list[AccessEntry]]:
+    names = dict(known(entries.sure, lambda entry: entry.principal.one().name))
+    grouped = defaultdict(list)
+    for entry in entries.sure:
+        grouped[names.get(entry)].append(entry)
+    return grouped
+
 
 def _entries(stack: Stack) -> dict[tuple[Cluster, Role], list[AccessEntry]]:
     grouped = defaultdict(list)

@@ -54,6 +54,7 @@ class Stack:
         self._by_origin: dict[type, dict[str, list[Any]]] = {}
         self._attachments: dict[tuple[type, str], _Attachments] = {}
         self._remembered: dict[tuple[object, ...], Any] = {}
+        self._doubts: dict[tuple[object, ...], Doubt] = {}
 
     def view(self, cls: type[E], resource: Resource) -> E:
         """The one entity of this class for a resource, so that entities compare by identity."""
@@ -94,10 +95,16 @@ class Stack:
         return self.remembered(build, self)
 
     def remembered(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """The function's result for these arguments, worked out once."""
+        """The function's result for these arguments, worked out once, even where it is undecided."""
         key = (function, *arguments)
         if key not in self._remembered:
-            self._remembered[key] = function(*arguments)
+            if doubt := self._doubts.get(key):
+                raise Undecided(doubt)
+            try:
+                self._remembered[key] = function(*arguments)
+            except Undecided as undecided:
+                self._doubts[key] = undecided.doubt
+                raise
         result: T = self._remembered[key]
         return result
 

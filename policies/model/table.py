@@ -160,17 +160,21 @@ class TableAssociation(Entity):
     subnet: Link[Subnet] = Link("Subnet", "subnetId")
     gateway: Link[AnyGateway] = Link("AnyGateway", "gatewayId")
 
-    @staticmethod
-    def standing(associations: Candidates[TableAssociation]) -> TableAssociation | None:
+    def standing(self, associations: Candidates[TableAssociation]) -> TableAssociation | None:
         """Of those that programs declare for one subnet or gateway, the one that the others clash with."""
-        declared = [association for association in associations.sure if not association.resource.is_observed]
-        if len(declared) < 2:
-            return declared[0] if declared else None
-        return next((it for it in declared if it.is_from_awsx), None) or declared[0].stack.senior(declared)
+        rivals = self.stack.remembered(_contending, associations)
+        return self.stack.senior(rivals) if rivals else None
 
     @once
     def is_from_awsx(self) -> bool:
         return self.inside(tokens.AWSX_VPC) is not None
+
+
+def _contending(associations: Candidates[TableAssociation]) -> list[TableAssociation]:
+    """One that awsx made cannot be removed, so it wins outright."""
+    declared = [association for association in associations.sure if not association.resource.is_observed]
+    from_awsx = [association for association in declared if association.is_from_awsx] if len(declared) > 1 else []
+    return from_awsx[:1] or declared
 
 
 class MainTableAssociation(Entity):

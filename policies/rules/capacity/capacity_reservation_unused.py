@@ -9,13 +9,23 @@ Example:
 Fix: Name it in the launch template's `capacityReservationTarget`, or set `instanceMatchCriteria` to `open`.
 """
 
+from collections import defaultdict
+
 from ...graph import HIDDEN, Undecided, any_of
-from ...model import Cluster, Fleet, Reservation, Workloads
+from ...model import Cluster, Fleet, Launch, Reservation, Stack, Workloads
 from ..rule import Faults, Level, Rule, violation
 
 rule = Rule("capacity-reservation-unused", Level.ADVISORY, __doc__)
 
 _EFFECT = "It is billed while it stands idle."
+
+
+def _launches_by_type(stack: Stack) -> dict[str | None, list[Launch]]:
+    grouped: dict[str | None, list[Launch]] = defaultdict(list)
+    for launch in (launch for fleet in stack.all(Fleet) for launch in fleet.launches.at_most()):
+        for instance_type in launch.instance_types:
+            grouped[instance_type].append(launch)
+    return grouped
 
 
 @rule.check(Reservation)
@@ -38,8 +48,7 @@ def used(reservation: Reservation) -> Faults:
             fix=fix,
         )
         return
-    launches = [launch for fleet in stack.all(Fleet) for launch in fleet.launches.at_most()]
-    matching = [launch.reservation_choice for launch in launches if reservation.instance_type in launch.instance_types]
-    if matching and all(choice and choice.preference == "none" for choice in matching):
+    matching = stack.shared(_launches_by_type).get(reservation.instance_type)
+    if matching and all((choice := launch.reservation_choice) and choice.preference == "none" for launch in matching):
         cause = f"{reservation} is open, and every launch of its type has the capacityReservationPreference none."
         yield violation(reservation, cause, effect=_EFFECT, fix="set the preference to open")

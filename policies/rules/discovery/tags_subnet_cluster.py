@@ -11,12 +11,16 @@ Fix: Add this cluster's tag too, with the value `shared`, or remove the cluster 
 """
 
 from ...graph import Candidates, listed, or_else
-from ...model import Cluster, Subnet, Workloads
+from ...model import Cluster, Subnet, Vpc, Workloads
 from ...model.tags import CLUSTER_TAG, INTERNAL_ROLE, PUBLIC_ROLE
 from ..rule import Faults, Level, Rule, violation
 from ._cluster_tag import mistaken_name
 
 rule = Rule("tags-subnet-cluster", Level.ADVISORY, __doc__)
+
+
+def _tier(vpc: Vpc, role: str) -> list[Subnet]:
+    return [subnet for subnet in vpc.subnets.exactly() if subnet.has_role(role)]
 
 
 @rule.check(Cluster)
@@ -33,7 +37,7 @@ def not_only_for_others(cluster: Cluster) -> Faults:
 
     def whole_tier(role: str) -> Candidates[Subnet]:
         """The VPC's subnets for one kind of load balancer, if the cluster can use none of them."""
-        tier = [subnet for subnet in cluster.vpc.one().subnets.exactly() if subnet.has_role(role)]
+        tier = cluster.stack.remembered(_tier, cluster.vpc.one(), role)
         return Candidates(tier if all(map(other_clusters, tier)) else ())
 
     tiers = or_else(lambda: [whole_tier(PUBLIC_ROLE), whole_tier(INTERNAL_ROLE)], [])

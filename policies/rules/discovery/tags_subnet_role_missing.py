@@ -11,17 +11,21 @@ Fix: Tag public subnets `kubernetes.io/role/elb` and private ones `kubernetes.io
 value `1`.
 """
 
-from ...model import Cluster, Workloads
+from ...model import Cluster, Vpc, Workloads
 from ...model.tags import INTERNAL_ROLE, PUBLIC_ROLE
 from ..rule import Faults, Level, Rule, violation
 
 rule = Rule("tags-subnet-role-missing", Level.ADVISORY, __doc__)
 
 
+def _has_role_tags(vpc: Vpc) -> bool:
+    return vpc.subnets.any(lambda subnet: subnet.tags.has(PUBLIC_ROLE) or subnet.tags.has(INTERNAL_ROLE))
+
+
 @rule.check(Cluster)
 def some_role(cluster: Cluster) -> Faults:
     vpc = cluster.vpc.one()
-    if vpc.subnets.any(lambda subnet: subnet.tags.has(PUBLIC_ROLE) or subnet.tags.has(INTERNAL_ROLE)):
+    if cluster.stack.remembered(_has_role_tags, vpc):
         return
     workloads = Workloads.of(cluster.stack)
     if not workloads.name_their_subnets and not workloads.need_no_load_balancer:

@@ -9,8 +9,10 @@ Example:
 Fix: Tag private subnets `kubernetes.io/role/internal-elb`, and keep `kubernetes.io/role/elb` for public ones.
 """
 
+from collections.abc import Collection
+
 from ...graph import Match, listed, passing
-from ...model import Cluster, Entity, RouteTable, Subnet, Via
+from ...model import Cluster, Entity, RouteTable, Subnet, Via, Vpc
 from ...model.tags import INTERNAL_ROLE, PUBLIC_ROLE
 from ...model.target import BEYOND_VIEW
 from ..rule import Fault, Faults, Level, Rule, violation
@@ -46,9 +48,13 @@ def public_role_is_public(subnet: Subnet) -> Faults:
         yield _fault(subnet, f"{subnet} has the tag {PUBLIC_ROLE}, and {tables} has no route to an internet gateway.")
 
 
+def _mistagged_outside(vpc: Vpc, origin: str) -> Collection[Subnet]:
+    return passing((subnet for subnet in vpc.known_subnets.sure if subnet.resource.origin != origin), _mistagged)
+
+
 @rule.check(Cluster)
 def subnets_of_another_stack(cluster: Cluster) -> Faults:
     # The cluster itself deploys and works, so this only warns.
-    theirs = (subnet for vpc in cluster.vpc.sure for subnet in vpc.known_subnets.sure if not subnet.is_own)
-    if found := passing(theirs, _mistagged):
-        yield _fault(cluster, f"The VPC of {cluster} has {PUBLIC_ROLE} on private {listed(found)}.", certain=False)
+    for vpc in cluster.vpc.sure:
+        if found := cluster.stack.remembered(_mistagged_outside, vpc, cluster.resource.origin):
+            yield _fault(cluster, f"The VPC of {cluster} has {PUBLIC_ROLE} on private {listed(found)}.", certain=False)

@@ -43,7 +43,7 @@ def admitted(launch: Launch) -> Faults:
     mode = cluster.authentication_mode
     if cluster.managed_roles.includes(role):
         return
-    if mode in API_MODES and (entries := cluster.access_entries.certainly(lambda entry: entry.is_for(role))):
+    if mode in API_MODES and (entries := AccessEntry.possibly_for(cluster, role).certainly(lambda it: it.is_for(role))):
         if not any(entry.type in NODE_ENTRY_TYPES for entry in entries.items):
             yield _wrong_type(entries.items[0], role)
         return

@@ -21,7 +21,7 @@ rule = Rule("route-association-duplicate", Level.MANDATORY, __doc__)
 @rule.check(TableAssociation)
 def one_table(association: TableAssociation) -> Faults:
     def standing_rival(member: Subnet | AnyGateway) -> TableAssociation | None:
-        standing = TableAssociation.standing(member.table_associations)
+        standing = association.standing(member.table_associations)
         return None if standing is association else standing
 
     def has_other_table(rival: TableAssociation) -> bool:

@@ -23,6 +23,7 @@ from ...model import (
     Route,
     RouteTable,
     TableAssociation,
+    Target,
     Via,
     Vpc,
     VpnGateway,
@@ -69,25 +70,27 @@ def main_table(association: MainTableAssociation) -> Faults:
         yield violation(association, cause, effect=_EFFECT, fix="use a table of the same VPC")
 
 
-@rule.check(Route)
-def target(route: Route) -> Faults:
-    if route.goes_to(Via.PEERING):
-        home = route.table.then(lambda table: table.vpc)
-        if unrelated := route.target.entities(Peering).certainly(lambda peering: peering.vpcs.excludes(home)):
-            cause = f"{route} points at {unrelated}, and neither end of it is {listed(home, 'or')}."
-            yield violation(route, cause, effect=_EFFECT, fix="use a peering connection of the table's own VPC")
-        return
+def _wrong_target(target: Target) -> tuple[str, str] | None:
+    """What is wrong with a route to it, and the fix."""
+    tables = target.route.table
+    if target.is_a(Via.PEERING):
+        home = tables.then(lambda table: table.vpc)
+        if unrelated := target.entities(Peering).certainly(lambda peering: peering.vpcs.excludes(home)):
+            problem = f"points at {unrelated}, and neither end of it is {listed(home, 'or')}"
+            return problem, "use a peering connection of the table's own VPC"
     for via, target_class in _TARGETS.items():
-        if route.goes_to(via):
-            gateways = route.target.entities(target_class)
+        if target.is_a(via):
+            gateways = target.entities(target_class)
             if via is Via.INTERNET and (loose := gateways.certainly(lambda gateway: not gateway.vpc)):
-                yield violation(
-                    route,
-                    f"{route} points at {loose}, which is attached to no VPC.",
-                    effect=_EFFECT,
-                    fix="set its vpcId",
-                )
-            elif pair := _mismatch(route.table, gateways):
-                yield violation(
-                    route, f"{route} leads from {pair}.", effect=_EFFECT, fix="use a target in the table's own VPC"
-                )
+                return f"points at {loose}, which is attached to no VPC", "set its vpcId"
+            if pair := _mismatch(tables, gateways):
+                return f"leads from {pair}", "use a target in the table's own VPC"
+    return None
+
+
+@rule.check(Route)
+def target_in_vpc(route: Route) -> Faults:
+    # While their targets are unknown, a table's inline routes all share one.
+    if wrong := route.stack.remembered(_wrong_target, route.target):
+        problem, fix = wrong
+        yield violation(route, f"{route} {problem}.", effect=_EFFECT, fix=fix)

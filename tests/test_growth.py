@@ -1,0 +1,97 @@
+"""Work grows in line with size. It is counted in function calls, which unlike seconds are the same on every run."""
+
+import cProfile
+import pstats
+
+import pytest
+
+from tools.engine import play, requests_for
+from tools.shop import Shop, trusting
+
+from .cases.capacity import reserve, targeting
+from .cases.parts import inline, node_group, other_vpc, tcp, vpc_config
+from .harness import connect
+
+
+def block(number):
+    return f"10.0.{16 + number // 16}.{number % 16 * 16}/28"
+
+
+def subnets_of_one_group(s, numbers):
+    ids = [s.subnet(f"s{n}", block(n), s.private_table, "ab"[n % 2]).id for n in numbers]
+    s.managed(subnetIds=ids)
+    vpc_config(s, subnetIds=ids)
+
+
+def inline_routes_to_nat_gateways(s, numbers):
+    gateways = {n: s.add("ec2.NatGateway", f"nat{n}", subnetId=s.public[0].id) for n in numbers}
+    inline(s, *({"cidrBlock": f"172.16.{n}.0/24", "natGatewayId": gateways[n].id} for n in numbers))
+
+
+def inline_routes_to_peers(s, numbers):
+    peer = other_vpc(s)
+    peerings = {n: s.add("ec2.VpcPeeringConnection", f"p{n}", vpcId=s.vpc.id, peerVpcId=peer.id) for n in numbers}
+    inline(s, *({"cidrBlock": f"10.1.{n}.0/24", "vpcPeeringConnectionId": peerings[n].id} for n in numbers))
+
+
+def associations_of_one_subnet(s, numbers):
+    for n in numbers:
+        s.add("ec2.RouteTableAssociation", f"a{n}", subnetId=s.private[0].id, routeTableId=s.private_table.id)
+
+
+def pools_with_own_security_groups(s, numbers):
+    control = s.add("ec2.SecurityGroup", "control", vpcId=s.vpc.id)
+    vpc_config(s, endpointPrivateAccess=True, securityGroupIds=[control.id])
+    for n in numbers:
+        group = node_group(s, f"g{n}")
+        s.nodes(name=f"p{n}", groups=[group.id])
+        rule = tcp(443, sourceSecurityGroupId=group.id)
+        s.add("ec2.SecurityGroupRule", f"r{n}", securityGroupId=control.id, type="ingress", **rule)
+
+
+def pools_with_own_roles(s, numbers):
+    for n in numbers:
+        role = s.add("iam.Role", f"r{n}", assumeRolePolicy=trusting("ec2.amazonaws.com"))
+        profile = s.add("iam.InstanceProfile", f"p{n}", role=role["name"])
+        s.add("eks.AccessEntry", f"e{n}", clusterName=s.cluster["name"], principalArn=role["arn"], type="EC2_LINUX")
+        s.nodes(name=f"p{n}", iamInstanceProfile={"arn": profile["arn"]})
+
+
+def pools_with_own_reservations(s, numbers):
+    for n in numbers:
+        s.nodes("managed", f"p{n}", **targeting(reserve(s, name=f"named{n}").id))
+        reserve(s, name=f"open{n}")
+
+
+def clusters_in_one_vpc(s, numbers):
+    for n in numbers:
+        s.add("eks.Cluster", f"c{n}", **s.cluster.inputs)
+        s.subnet(f"s{n}", block(n), s.private_table)
+
+
+SHAPES = [
+    subnets_of_one_group,
+    inline_routes_to_nat_gateways,
+    inline_routes_to_peers,
+    associations_of_one_subnet,
+    pools_with_own_security_groups,
+    pools_with_own_roles,
+    pools_with_own_reservations,
+    clusters_in_one_vpc,
+]
+
+
+def calls(shape, size, deployed):
+    shop = Shop()
+    shape(shop, range(size))
+    profile = cProfile.Profile()
+    profile.runcall(play, connect(), requests_for(shop.states(deployed=deployed)))
+    return pstats.Stats(profile).total_calls
+
+
+@pytest.mark.parametrize("deployed", [True, False])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_each_further_resource_costs_the_same(shape, deployed):
+    calls(shape, 120, deployed)  # fills the caches that outlive a preview
+    small, middle, large = (calls(shape, size, deployed) for size in (10, 65, 120))
+    assert large - middle < 1.05 * (middle - small)
