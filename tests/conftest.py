@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tools.offline import Pulumi
+from tools.offline import NO_AWS, OUTSIDE_SETTINGS, Pulumi
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=150, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -15,12 +15,10 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def no_real_aws(monkeypatch):
     """Whatever the machine is logged in to, a test's own calls can only fail on loopback."""
-    for name in [name for name in os.environ if name.startswith(("AWS_", "EKSGUARD_", "PULUMI_"))]:
+    for name in [name for name in os.environ if name.startswith(OUTSIDE_SETTINGS)]:
         monkeypatch.delenv(name)
-    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
-    monkeypatch.setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:9")
-    monkeypatch.setenv("AWS_CONFIG_FILE", os.devnull)
-    monkeypatch.setenv("AWS_SHARED_CREDENTIALS_FILE", os.devnull)
+    for name, value in NO_AWS.items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture

@@ -15,6 +15,8 @@ from typing import Any, NamedTuple
 import grpc
 from pulumi.runtime.proto import analyzer_pb2 as messages
 
+from .offline import offline_environment
+
 State = dict[str, Any]
 Call = Callable[[str, bytes], bytes]
 
@@ -118,7 +120,10 @@ def started(pack: Path, python: str = sys.executable) -> Iterator[tuple[Call, in
     )
     with (
         _silent_engine() as address,
-        subprocess.Popen([*runner, address, "."], cwd=pack, stdout=subprocess.PIPE) as process,
+        # Some of AWSGuard's policies call AWS, given credentials and a stack with certificates or IAM users.
+        subprocess.Popen(
+            [*runner, address, "."], cwd=pack, env=offline_environment(), stdout=subprocess.PIPE
+        ) as process,
     ):
         try:
             port = int(process.stdout.readline() if process.stdout else b"")

@@ -10,6 +10,18 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CLI_PREFIX = ROOT / ".tools" / "pulumi"
+OUTSIDE_SETTINGS = ("PULUMI_", "AWS_", "EKSGUARD_")
+NO_AWS = {
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_ENDPOINT_URL": "http://127.0.0.1:9",
+    "AWS_CONFIG_FILE": os.devnull,
+    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+}
+
+
+def offline_environment() -> dict[str, str]:
+    """Without whatever the machine is logged in to."""
+    return {key: value for key, value in os.environ.items() if not key.startswith(OUTSIDE_SETTINGS)} | NO_AWS
 
 
 class Pulumi:
@@ -17,10 +29,7 @@ class Pulumi:
         """Everything that the CLI writes goes under `folder`."""
         self.folder = folder
         (folder / "state").mkdir(parents=True, exist_ok=True)
-        inherited = {
-            key: value for key, value in os.environ.items() if not key.startswith(("PULUMI_", "AWS_", "EKSGUARD_"))
-        }
-        self.environment = inherited | {
+        self.environment = offline_environment() | {
             "PATH": os.pathsep.join([str(CLI_PREFIX / "bin"), str(ROOT / "tools" / "bin"), os.environ["PATH"]]),
             "PULUMI_HOME": str(folder / "home"),
             "PULUMI_BACKEND_URL": (folder / "state").as_uri(),
@@ -28,10 +37,6 @@ class Pulumi:
             "PULUMI_PYTHON_CMD": sys.executable,
             "PULUMI_SKIP_UPDATE_CHECK": "true",
             "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION": "true",
-            "AWS_EC2_METADATA_DISABLED": "true",
-            "AWS_ENDPOINT_URL": "http://127.0.0.1:9",
-            "AWS_CONFIG_FILE": os.devnull,
-            "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
         }
 
     def run(self, project: Path, *arguments: str | Path, **variables: str) -> subprocess.CompletedProcess[str]:
