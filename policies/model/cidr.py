@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ipaddress
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
@@ -138,12 +138,10 @@ class CidrField(NamedTuple):
         return cidr
 
 
-def nested_blocks(
-    items: Iterable[tuple[T, Cidr]], rank: Callable[[T], object] | None = None
-) -> Iterator[tuple[tuple[T, Cidr], tuple[T, Cidr]]]:
+def nested_blocks(items: Iterable[tuple[T, Cidr]]) -> Iterator[tuple[tuple[T, Cidr], tuple[T, Cidr]]]:
     """Each block that lies in another, with the widest such. Blocks overlap only by nesting, so one sweep finds all."""
     widest = None
-    for item in sorted(items, key=lambda item: (item[1].order, rank(item[0]) if rank else 0)):
+    for item in sorted(items, key=lambda item: item[1].order):
         if widest and widest[1].contains(item[1]):
             yield item, widest
         else:

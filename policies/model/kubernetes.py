@@ -80,23 +80,23 @@ class Workloads:
 
     def __init__(self, stack: Stack) -> None:
         self.stack, self._all = stack, stack.all(Workload)
-        self._mentions: dict[tuple[str, ...], bool] = {}
-        self._running: dict[str, list[Workload]] = {}
 
     @staticmethod
     def of(stack: Stack) -> Workloads:
         return stack.shared(Workloads)
 
     def running(self, product: str) -> list[Workload]:
-        if product not in self._running:
-            self._running[product] = [workload for workload in self._all if product in workload.identity]
-        return self._running[product]
+        return self.stack.remembered(self._running, product)
+
+    def _running(self, product: str) -> list[Workload]:
+        return [workload for workload in self._all if product in workload.identity]
 
     def mention(self, *phrases: str) -> bool:
         """Some setting, written as `path=value` in lower case, holds one of the phrases."""
-        if phrases not in self._mentions:
-            self._mentions[phrases] = any(phrase in workload.text for workload in self._all for phrase in phrases)
-        return self._mentions[phrases]
+        return self.stack.remembered(self._mention, phrases)
+
+    def _mention(self, phrases: tuple[str, ...]) -> bool:
+        return any(phrase in workload.text for workload in self._all for phrase in phrases)
 
     @once
     def _ingresses(self) -> bool:

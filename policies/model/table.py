@@ -173,8 +173,7 @@ class TableAssociation(Entity):
 def _contending(associations: Candidates[TableAssociation]) -> list[TableAssociation]:
     """One that awsx made cannot be removed, so it wins outright."""
     declared = [association for association in associations.sure if not association.resource.is_observed]
-    from_awsx = [association for association in declared if association.is_from_awsx] if len(declared) > 1 else []
-    return from_awsx[:1] or declared
+    return [association for association in declared if association.is_from_awsx][:1] or declared
 
 
 class MainTableAssociation(Entity):
