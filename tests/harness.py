@@ -2,7 +2,7 @@
 
 import json
 
-from policies.analyzer.service import Analyzer
+from policies.analyzer.pack import methods
 from policies.audit import audit
 from policies.config import Catalog, Config
 from policies.sources.places import Places
@@ -13,8 +13,8 @@ CATALOG = Catalog()
 
 
 def connect(catalog=CATALOG):
-    methods = Analyzer("eksguard", catalog).methods()
-    return lambda name, request: methods[name](request)
+    by_name = methods("eksguard", catalog, lambda: None)
+    return lambda name, request: by_name[name].answer(request)
 
 
 def preview(states, config=None, catalog=CATALOG):

@@ -9,7 +9,7 @@ from google.protobuf.descriptor import FieldDescriptor
 
 from policies.analyzer.sdk import messages
 from policies.analyzer.wire import LAYOUT
-from tools.engine import configure, diagnostics_in, requests_for, started
+from tools.engine import configure, diagnostics_in, play, requests_for, started
 from tools.offline import ROOT
 from tools.shop import Shop
 
@@ -72,6 +72,15 @@ def test_an_unknown_or_broken_call_fails_alone():
                 call(method, request)
             assert error.value.code().name == code
         assert messages.AnalyzerInfo.FromString(call("GetAnalyzerInfo", b"")).name == "eksguard"
+
+
+@pytest.mark.parametrize("first", ["GetPluginInfo", "GetAnalyzerInfo", "ConfigureStack", "Configure", "AnalyzeStack"])
+def test_any_call_may_come_first(first):
+    shop = Shop()
+    shop.subnet("odd", "10.0.20.0/29")
+    with started(ROOT) as (call, _):
+        assert call(first, b"") == connect()(first, b"")
+        assert verdicts(play(call, requests_for(shop.states(deployed=True)))) == [("cidr-valid", "mandatory")]
 
 
 @pytest.mark.parametrize("type_token", ["kubernetes:apiextensions.k8s.io/v1:CustomResourceDefinition", "ec2.Vpc"])

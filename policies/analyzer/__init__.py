@@ -7,13 +7,8 @@ from collections.abc import Callable
 from ..config import Catalog
 from ..rules import Rule
 from . import sdk
-from .service import Analyzer
+from .pack import methods
 
 
 def run(name: str, extra: list[Rule], on_loaded: Callable[[], None]) -> None:
-    def load() -> dict[str, sdk.Method]:
-        methods = Analyzer(name, Catalog(extra)).methods()
-        on_loaded()
-        return methods
-
-    sdk.serve(load)
+    sdk.serve(lambda: methods(name, Catalog(extra), on_loaded))

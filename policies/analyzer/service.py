@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from google.protobuf.struct_pb2 import Value
 
-from .. import about
 from ..audit import Finding, Result, Site, audit, audit_alone, local_types, printable
 from ..audit.ledger import Ledger
 from ..config import INTERNAL_ERROR, Catalog, Config, Setting
@@ -17,15 +16,14 @@ from ..graph import HIDDEN, Provider, Resource
 from ..inputs import InputError
 from ..model import Stack
 from ..rules import Level
-from .declaration import as_policy, severity_of
-from .sdk import Method, messages, stock_servicer
+from .declaration import severity_of
+from .sdk import messages
 from .wire import Properties, ResourceMessage, StackMessage, plain
 
 if TYPE_CHECKING:
     from ..sources.places import Places
 
 REPORT_VARIABLE = "EKSGUARD_REPORT"
-_DESCRIPTION = "Stops broken AWS networks and EKS clusters at preview."
 _LEVELS = {level: messages.EnforcementLevel.Value(level.name) for level in Level}
 _NO_INPUTS = HIDDEN.doubt("a resource that the engine sent no inputs for")
 
@@ -33,25 +31,13 @@ _NO_INPUTS = HIDDEN.doubt("a resource that the engine sent no inputs for")
 class Analyzer:
     """Calls come one at a time, so nothing here needs a lock."""
 
-    def __init__(self, name: str, catalog: Catalog) -> None:
-        self._name, self._version, self._catalog = name, about.version(), catalog
+    def __init__(self, name: str, version: str, catalog: Catalog) -> None:
+        self._name, self._version, self._catalog = name, version, catalog
         self._resources: dict[str, Resource] = {}
         self._empty: set[Resource] = set()
         self._provider = cache(_provider)
         self._reported: set[tuple[object, ...]] = set()
         self._apply(Config(catalog))
-
-    def methods(self) -> dict[str, Method]:
-        stock = stock_servicer(self._name, self._version, [as_policy(rule) for rule in self._catalog], _DESCRIPTION)
-        return {
-            "GetAnalyzerInfo": lambda request: stock.GetAnalyzerInfo(None, None).SerializeToString(),
-            "GetPluginInfo": lambda request: stock.GetPluginInfo(None, None).SerializeToString(),
-            "ConfigureStack": lambda request: b"",
-            "Configure": self.configure,
-            "Remediate": self.remediate,
-            "Analyze": self.analyze,
-            "AnalyzeStack": self.analyze_stack,
-        }
 
     def _apply(self, config: Config) -> None:
         self._config, self._local = config, local_types(config)
