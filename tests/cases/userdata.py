@@ -194,6 +194,20 @@ def fine(s, text):
     )
 
 
+@case(PASS, style=["flow", "spaced", "escaped"])
+def node_config_in_another_style(s, style):
+    def restyled(text):
+        config = yaml.safe_load(text)
+        return {
+            "flow": yaml.safe_dump(config, default_flow_style=True),
+            "spaced": json.dumps(config, indent=2, separators=(",", " : ")),
+            "escaped": json.dumps(config).replace("/", "\\/"),
+        }[style]
+
+    text = Apply(lambda value: base64.b64encode(restyled(value).encode()).decode(), (s.node_config,))
+    s.nodes(imageId=AL2023, userData=text)
+
+
 case = cases_of("userdata-bootstrap")
 
 

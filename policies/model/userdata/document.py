@@ -68,7 +68,7 @@ _CONTENT_TYPES = (
 )
 _MIME_HEADER = re.compile(r"^[ \t\ufeff]*(mime-version:|content-type:[ \t]*multipart/)", re.I | re.M)
 _HEADER = re.compile(r"[\w-]+:|From ")
-_NODE_CONFIG = re.compile(r"""^apiVersion:[ \t"']*node\.eks\.aws/|"apiVersion":\s?"node\.eks\.aws/""", re.M)
+_NODE_CONFIG = re.compile(r"""(^|[{,]\s*)["']?apiVersion["']?\s*:[\s"']*node\.eks\.aws\\?/""", re.M)
 _TOML = re.compile(r"^[ \t]*\[{0,2}[ \t]?settings[.\]]", re.M)
 
 
@@ -84,7 +84,7 @@ def format_of(text: str) -> Format:
         return Format.POWERSHELL
     if start.startswith(BOM + "#!"):
         return Format.UNMARKED
-    if "node.eks.aws/" in text and _NODE_CONFIG.search(_dedented(text.removeprefix(BOM))):
+    if "node.eks.aws" in text and _NODE_CONFIG.search(_dedented(text.removeprefix(BOM))):
         return Format.NODE_CONFIG
     return Format.TOML if _TOML.search(text) else Format.UNMARKED
 
