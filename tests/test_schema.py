@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import keyword
 import typing
 
 import pulumi
@@ -27,7 +28,8 @@ SIBLINGS = [
 
 def resource_class(token):
     _, path, name = token.split(":")
-    return getattr(importlib.import_module(f"pulumi_aws.{path.partition('/')[0]}"), name)
+    module = path.partition("/")[0]
+    return getattr(importlib.import_module(f"pulumi_aws.{module}{'_' * keyword.iskeyword(module)}"), name)
 
 
 def properties_of(cls):

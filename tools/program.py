@@ -125,6 +125,8 @@ class _Rendering:
             inputs = fake_aws.checked(urn, inputs)
             exists = self._is_deployed(resource) and UNKNOWN not in json.dumps(inputs)
             outputs = fake_aws.created(urn, inputs) | resource.recorded if exists else fake_aws.planned(inputs)
+        elif self._is_deployed(resource):
+            outputs |= resource.recorded
         return {
             "urn": urn,
             "type": resource.type,

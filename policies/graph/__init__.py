@@ -1,7 +1,7 @@
 """Resources, their values (known, unknown, secret), and what a property refers to."""
 
 from .candidates import Candidates, Match
-from .graph import Graph, Kind, Missing
+from .graph import DYNAMIC, Graph, Kind, Missing
 from .logic import any_of, either, known, or_else, passing
 from .props import Props
 from .resource import Provider, Resource
@@ -9,6 +9,7 @@ from .values import HIDDEN, PENDING, Doubt, Secret, Undecided, like, reveal
 from .wording import listed
 
 __all__ = [
+    "DYNAMIC",
     "HIDDEN",
     "PENDING",
     "Candidates",

@@ -12,6 +12,9 @@ from .resource import Resource, type_in
 from .values import ENCRYPTED, HIDDEN, PENDING, Doubt
 
 STACK_REFERENCE = "pulumi:pulumi:StackReference"
+DYNAMIC = ("pulumi-nodejs:dynamic", "pulumi-python:dynamic")
+_GIVE_ANY_ID = ("aws-native:", "aws:cloudcontrol/", "aws:cloudformation/", "command:", *DYNAMIC)
+"""How the types start whose outputs can hold the id of anything."""
 _MOST_CARRIERS = 3
 _UNSENT = Doubt("a resource that is read with get() is not shown to policies", "add its stack to external-resources")
 
@@ -34,8 +37,8 @@ class Kind:
         """Types that hold such a reference themselves, so that an edge to one passes it on."""
         self.lists = lists or {}
         """Those carriers that hold a list, of which the value may be any part."""
-        self.scopes = scopes
-        """Types by which a program looks one up, with a function that leaves no edge to the result."""
+        self.scopes = frozenset(scopes)
+        """Types by which, or by whose children, a program looks one up. That leaves no edge to the result."""
         self.named = named
         """It is known by a name, which unlike an id can repeat between stacks and regions."""
 
@@ -66,6 +69,9 @@ class Graph:
 
     def of_type(self, *types: str) -> list[Resource]:
         return [resource for token in types for resource in self._by_type.get(token, ())]
+
+    def types_from(self, *prefixes: str) -> list[str]:
+        return [token for token in self._by_type if token.startswith(prefixes)]
 
     def beside(self, resource: Resource, urn: str) -> Resource | None:
         """The resource with this URN in the same stack."""
@@ -190,7 +196,7 @@ class Graph:
             found = self._among(inside, kind, doubt, depth, taken)
         if found is None:
             return Candidates.unknown(doubt)
-        if any(edge.is_stub and (edge.type in kind.keys or edge.type == STACK_REFERENCE) for edge in edges):
+        if any(_hides_one(kind, edge) for edge in edges):
             return Candidates(maybe=list(found), doubt=doubt, open=True)
         return found
 
@@ -198,7 +204,7 @@ class Graph:
         self, sources: list[Resource], kind: Kind, doubt: Doubt, depth: int, taken: Sequence[Resource]
     ) -> Candidates[Resource] | None:
         if direct := [source for source in sources if source.type in kind.keys and source not in taken]:
-            is_looked_up = any(source.type in kind.scopes for source in sources)
+            is_looked_up = any(kind.scopes & {source.type, type_in(source.parent)} for source in sources)
             is_direct = any("id" in kind.keys[source.type] for source in direct)
             return Candidates(maybe=direct, doubt=doubt, open=is_looked_up and not is_direct)
         carriers = [source for source in sources if source.type in kind.carriers]
@@ -219,6 +225,12 @@ class Graph:
                 found = found.doubting(holder.doubt_about(path[-1], PENDING))
             self._carried[carrier, kind, depth] = found
         return found
+
+
+def _hides_one(kind: Kind, edge: Resource) -> bool:
+    """The edge may supply something of this kind that is not in view."""
+    is_withheld = edge.is_stub and (edge.type in kind.keys or edge.type == STACK_REFERENCE)
+    return is_withheld or edge.type.startswith(_GIVE_ANY_ID)
 
 
 def _keys_of(resource: Resource, paths: Sequence[str]) -> Iterator[str]:

@@ -1,10 +1,12 @@
-"""Reads the Auto Scaling groups in a CloudFormation template as if they were `autoscaling.Group` inputs."""
+"""CloudFormation templates. Their Auto Scaling groups are read as if they were `autoscaling.Group` inputs."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
 from typing import Any
 
-from ..graph import HIDDEN, PENDING, Graph, Props, Resource, Undecided
+from ..graph import HIDDEN, PENDING, Graph, Props, Resource, Undecided, or_else
 from . import safe_yaml, tokens
 
 _GROUP_TYPE = "AWS::AutoScaling::AutoScalingGroup"
@@ -16,6 +18,7 @@ _RENAMED = {
 _TEMPLATE_KEYS = {"launchTemplateId": "id", "launchTemplateName": "name"}
 _UNKNOWN_KEYS = ("vpcZoneIdentifiers", "tags", "minSize", "maxSize", "desiredCapacity")
 _ROOT = "templateBody"
+_HIDES_RESOURCES = "AWS::CloudFormation::(Stack|CustomResource)|AWS::Include|Custom::|::MODULE"
 
 
 def wrapped_groups(graph: Graph, resource: Resource) -> list[Props]:
@@ -23,7 +26,8 @@ def wrapped_groups(graph: Graph, resource: Resource) -> list[Props]:
     try:
         body = inputs.text(_ROOT)
     except Undecided:
-        return _unread_group(graph, resource)
+        unknown = dict.fromkeys(("launchConfiguration", *_UNKNOWN_KEYS), PENDING)
+        return [inputs.nested(_ROOT, unknown)] if _is_unread_group(graph, resource) else []
     if not body or _GROUP_TYPE not in body:
         return []
     sections = (template.get("Resources") for template in safe_yaml.load_all(body) if isinstance(template, dict))
@@ -32,12 +36,18 @@ def wrapped_groups(graph: Graph, resource: Resource) -> list[Props]:
     return [inputs.nested(_ROOT, _as_inputs(group.get("Properties"))) for group in groups]
 
 
-def _unread_group(graph: Graph, resource: Resource) -> list[Props]:
+def may_declare(graph: Graph, resource: Resource, names: Iterable[str]) -> bool:
+    """The template may hold one of these types, each named as `EC2::Route` is."""
+    body = or_else(lambda: resource.inputs.text(_ROOT), None)
+    if body is None:
+        return not _is_unread_group(graph, resource)
+    return re.search(rf"AWS::({'|'.join(names)})\b(?!::)|{_HIDES_RESOURCES}", body) is not None
+
+
+def _is_unread_group(graph: Graph, resource: Resource) -> bool:
     """A template that is computed from a launch configuration holds a group that launches it."""
     sources = {edge.type for edge in graph.edges(resource, _ROOT)}
-    if tokens.LAUNCH_CONFIGURATION not in sources or not resource.inputs.is_pending(_ROOT):
-        return []
-    return [resource.inputs.nested(_ROOT, dict.fromkeys(("launchConfiguration", *_UNKNOWN_KEYS), PENDING))]
+    return tokens.LAUNCH_CONFIGURATION in sources and resource.inputs.is_pending(_ROOT)
 
 
 def _as_inputs(properties: Any) -> object:

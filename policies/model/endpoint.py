@@ -44,7 +44,13 @@ class Endpoint(Entity):
 
     @once
     def tables(self) -> Candidates[RouteTable]:
-        return Candidates.union([self._tables, self._table_associations.then(lambda association: association.table)])
+        listed = self._tables
+        # Ids that are computed from a VPC are often all its tables, from a look-up, and not its main table alone.
+        if listed.doubt and any(
+            edge.type in Vpc.TYPES for edge in self.stack.graph.edges(self.resource, "routeTableIds")
+        ):
+            listed = listed.doubting(listed.doubt)
+        return Candidates.union([listed, self._table_associations.then(lambda association: association.table)])
 
     @once
     def security_groups(self) -> Candidates[SecurityGroup]:

@@ -148,6 +148,10 @@ class Fleet(Entity):
     def own_role(self) -> Candidates[Role]:
         return Candidates()
 
+    def added_security_groups(self) -> Candidates[SecurityGroup]:
+        """Those that other resources attach after the launch."""
+        return Candidates()
+
     def default_security_groups(self) -> Candidates[SecurityGroup]:
         return self.vpc.map(lambda vpc: self.stack.view(SecurityGroup, vpc.resource))
 

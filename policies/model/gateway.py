@@ -14,6 +14,7 @@ from .target import Via
 from .vpc import Vpc
 
 if TYPE_CHECKING:
+    from .security_group import SecurityGroup
     from .stack import Stack
     from .table import TableAssociation
 
@@ -79,6 +80,12 @@ class EipAssociation(Entity):
     interface: Link[Interface] = Link("Interface", "instanceId", "networkInterfaceId")
 
 
+class InterfaceGroup(Entity):
+    TYPES = (tokens.INTERFACE_GROUP,)
+    interface: Link[Interface] = Link("Interface", "networkInterfaceId")
+    group: Link[SecurityGroup] = Link("SecurityGroup", "securityGroupId")
+
+
 class NatGateway(Entity):
     label = "NAT gateway"
     TYPES = (tokens.NAT_GATEWAY,)
@@ -133,6 +140,7 @@ class Interface(Entity):
     subnet: Link[Subnet] = Link("Subnet", "subnetId")
     _eips: Attached[Eip] = Attached("Eip", "interface")
     _eip_associations: Attached[EipAssociation] = Attached("EipAssociation", "interface")
+    group_attachments: Attached[InterfaceGroup] = Attached("InterfaceGroup", "interface")
 
     @once
     def vpc(self) -> Candidates[Vpc]:

@@ -7,6 +7,7 @@ from . import tokens
 from .entity import once
 from .fleet import NodePool
 from .gateway import Interface
+from .security_group import SecurityGroup
 from .settings import InstanceSettings, Settings
 from .subnet import Subnet
 from .tags import Tags
@@ -41,6 +42,9 @@ class Instance(NodePool):
     def is_public_without_address(self) -> bool:
         subnet = self.subnets.one()
         return not self.launches.one().has_public_ip_in(subnet) and subnet.is_public()
+
+    def added_security_groups(self) -> Candidates[SecurityGroup]:
+        return self.stack.view(Interface, self.resource).group_attachments.then(lambda attachment: attachment.group)
 
     @property
     def has_elastic_ip(self) -> bool:

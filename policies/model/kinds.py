@@ -39,7 +39,7 @@ SUBNET = Kind(
 ROUTE_TABLE = Kind(
     _ids(t.ROUTE_TABLE, t.DEFAULT_ROUTE_TABLE) | _known_by(("defaultRouteTableId", "mainRouteTableId"), *_VPCS),
     carriers=dict.fromkeys((t.TABLE_ASSOCIATION, t.MAIN_TABLE_ASSOCIATION, t.ROUTE), "routeTableId"),
-    scopes=(t.SUBNET,),
+    scopes=(t.SUBNET, t.AWSX_VPC),
 )
 ORIGINAL_TABLE = Kind(_known_by(("defaultRouteTableId", "mainRouteTableId"), *_VPCS))
 ACL = Kind(_ids(t.ACL, t.DEFAULT_ACL) | _known_by(("defaultNetworkAclId",), *_VPCS))

@@ -175,7 +175,8 @@ class Launch:
     @once
     def security_groups(self) -> Candidates[SecurityGroup]:
         """The groups on the primary interface, with what EKS or EC2 gives where none is listed."""
-        return self.interface_groups[0] if self.interface_groups else self.fleet.default_security_groups()
+        groups = self.interface_groups[0] if self.interface_groups else self.fleet.default_security_groups()
+        return Candidates.union([groups, self.fleet.added_security_groups()])
 
     @once
     def tags(self) -> Tags:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from ..graph import Candidates, Doubt, Graph, Missing, Resource, Undecided
 from .entity import CLASSES, Entity
+from .unread import Unread
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -20,7 +21,8 @@ _MOST_UNPLACED = 20
 class _Attachments:
     """One link, reversed."""
 
-    def __init__(self, sources: Iterable[Entity], link: str) -> None:
+    def __init__(self, sources: Iterable[Entity], link: str, unread: Unread) -> None:
+        self.unread = unread
         self.sure: dict[Resource, list[Entity]] = defaultdict(list)
         self.maybe: dict[Resource, list[Entity]] = defaultdict(list)
         self.unplaced: list[Entity] = []
@@ -41,7 +43,10 @@ class _Attachments:
         too_many = len(self.unplaced) > _MOST_UNPLACED
         maybe = self.maybe.get(target, []) + self.unplaced[:_MOST_UNPLACED]
         doubt = self.doubts[maybe[0]] if maybe else None
-        return Candidates(self.sure.get(target, ()), maybe, doubt, open=too_many, optional=True)
+        unread = self.unread.doubt(target)
+        return Candidates(
+            self.sure.get(target, ()), maybe, unread or doubt, open=too_many or bool(unread), optional=True
+        )
 
 
 class Stack:
@@ -82,7 +87,7 @@ class Stack:
     def attached(self, cls: type[E], link: str, target: Resource) -> Candidates[E]:
         index = self._attachments.get((cls, link))
         if index is None:
-            index = self._attachments[cls, link] = _Attachments(self.all(cls), link)
+            index = self._attachments[cls, link] = _Attachments(self.all(cls), link, Unread(self, cls.TYPES[0]))
         return index.to(target)
 
     def senior(self, rivals: Sequence[E]) -> E:

@@ -129,7 +129,7 @@ class RouteTable(MadeWithVpc):
 
     @once
     def is_propagated_to(self) -> bool:
-        """A VPN gateway adds routes that no program shows."""
+        """A VPN gateway or a route server adds routes that no program shows."""
         return bool(self._propagations) or (not self.is_untouched and self.props.may_be_set("propagatingVgws"))
 
     @once
@@ -184,5 +184,5 @@ class MainTableAssociation(Entity):
 
 
 class RoutePropagation(Entity):
-    TYPES = (tokens.ROUTE_PROPAGATION,)
+    TYPES = (tokens.ROUTE_PROPAGATION, tokens.ROUTE_SERVER_PROPAGATION)
     table: Link[RouteTable] = Link("RouteTable", "routeTableId")

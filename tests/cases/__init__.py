@@ -1,4 +1,4 @@
-from . import addressing, capacity, discovery, nodes, reachability, routing, userdata
+from . import addressing, capacity, discovery, nodes, reachability, routing, unread, userdata
 from .case import CASES
 
-__all__ = ["CASES", "addressing", "capacity", "discovery", "nodes", "reachability", "routing", "userdata"]
+__all__ = ["CASES", "addressing", "capacity", "discovery", "nodes", "reachability", "routing", "unread", "userdata"]

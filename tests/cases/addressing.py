@@ -209,6 +209,11 @@ def shared_pod_range(s):
 
 
 @case(PASS)
+def peer_looked_up_by_the_requester(s):
+    s.add("ec2.VpcPeeringConnection", "link", vpcId=s.vpc.id, peerVpcId=computed("vpc-0f", s.vpc))
+
+
+@case(PASS)
 def spokes_that_overlap_each_other(s):
     for name in ("east", "west"):
         peer(s, s.add("ec2.Vpc", name, cidrBlock="10.1.0.0/16"), name)

@@ -104,6 +104,35 @@ def table_looked_up_by_its_subnet(s):
     s.managed()
 
 
+@case(PASS)
+def tables_looked_up_in_an_awsx_vpc(s):
+    s.vpc.under(s.add("awsx:ec2:Vpc", "network"))
+    for route, table in ((s.private_route, s.private_table), (s.public_route, s.public_table)):
+        route.set(routeTableId=computed(created(s.urn(table), {})["id"], s.vpc))
+    s.managed()
+
+
+@case(PASS, is_adopted=[False, True])
+def gateway_endpoint_on_tables_looked_up(s, is_adopted):
+    if is_adopted:
+        s.add("ec2.DefaultRouteTable", "main", defaultRouteTableId=s.vpc["defaultRouteTableId"])
+    private_cluster(s)["s3"].set(routeTableIds=computed([created(s.urn(s.private_table), {})["id"]], s.vpc))
+    s.managed()
+
+
+@case(BLOCK, first=PASS)
+def gateway_endpoint_on_the_main_table(s):
+    private_cluster(s)["s3"].set(routeTableIds=[s.vpc["mainRouteTableId"]])
+    s.managed()
+
+
+@case(PASS)
+def routes_from_a_route_server(s):
+    s.remove(s.private_route)
+    s.add("vpc.RouteServerPropagation", "learnt", routeServerId="rs-01", routeTableId=s.private_table.id)
+    s.managed()
+
+
 @case(WARN, lifted=["template", "endpoint"])
 def unconfirmed_for_a_managed_group(s, lifted):
     no_public_ips(s)
@@ -292,6 +321,17 @@ def admitted(s, spelling):
         "listed": {"prefixListIds": ["pl-01"]},
     }
     s.add("ec2.SecurityGroupRule", "in", securityGroupId=control.id, type="ingress", **tcp(443, **peer[spelling]))
+
+
+@case(PASS)
+def group_attached_after_the_launch(s):
+    instance = s.nodes("instance", groups=[node_group(s, egress=None).id])
+    s.add(
+        "ec2.NetworkInterfaceSecurityGroupAttachment",
+        "cluster",
+        networkInterfaceId=instance["primaryNetworkInterfaceId"],
+        securityGroupId=s.cluster_group,
+    )
 
 
 @case(PASS)

@@ -20,6 +20,8 @@ rule = Rule("cidr-peering-overlap", Level.MANDATORY, __doc__)
 @rule.check(Peering)
 def distinct_ranges(peering: Peering) -> Faults:
     requester, accepter = peering.requester.one(), peering.accepter.one()
+    if requester is accepter and peering.accepter.doubt:
+        raise peering.accepter.undecided()  # an id that is computed from one end is a look-up of the other
     for version in (4, 6):
         for _, own in requester.known_blocks(version):
             if other := accepter.block_overlapping(own):
