@@ -2,5 +2,5 @@ runtime:
   name: python
   options:
     virtualenv: venv
-version: 0.1.0
+version: 0.1.1
 description: Stops broken AWS networks and EKS clusters at preview.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
-from ..graph import HIDDEN, Candidates, Props, Resource, Undecided, any_of
+from ..graph import HIDDEN, Candidates, Props, Resource, Undecided, any_of, or_else
 from . import kinds, tokens
 from .capacity import PlacementGroup, ReservationChoice
 from .entity import Entity, Link, once, refers, text
@@ -124,7 +124,8 @@ class LaunchTemplate(Settings):
 
     @once
     def _interfaces(self) -> list[Props]:
-        return self.props.blocks("networkInterfaces")
+        """The primary one first."""
+        return sorted(self.props.blocks("networkInterfaces"), key=_is_secondary)
 
     @property
     def public_ip(self) -> bool | None:
@@ -215,6 +216,10 @@ class LaunchTemplate(Settings):
             return wanted == str(latest)
         # This update makes a new version, which a literal cannot name.
         return latest is None and not outputs.declares("defaultVersion")
+
+
+def _is_secondary(interface: Props) -> bool:
+    return or_else(lambda: bool(interface.number("deviceIndex") or interface.number("networkCardIndex")), False)
 
 
 def _is_given(props: Props, key: str, stack: Stack) -> bool:

@@ -335,6 +335,15 @@ def group_attached_after_the_launch(s):
 
 
 @case(PASS)
+def primary_interface_listed_last(s):
+    interfaces = [
+        {"deviceIndex": 1, "securityGroups": [node_group(s, egress=None).id]},
+        {"deviceIndex": 0, "securityGroups": [s.cluster_group]},
+    ]
+    s.nodes(vpcSecurityGroupIds=None, networkInterfaces=interfaces)
+
+
+@case(PASS)
 def proxy_or_a_group_outside(s):
     s.nodes(groups=[node_group(s, egress=[tcp(3128, cidrBlocks=["10.0.0.0/16"])]).id], user_data=s.bootstrap + PROXY)
     s.nodes(name="outside", groups=["sg-0f"])

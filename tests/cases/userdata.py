@@ -151,7 +151,28 @@ def own_image(s, dialect):
     s.nodes(user_data=texts[dialect])
 
 
+@case(PASS, quoted=["MIME-Version: 1.0", "<powershell>", PARTIAL])
+def toml_that_holds_another_format(s, quoted):
+    merged(s, f'# no <powershell>\n[settings]\nmotd = """\n{quoted}\n"""\n', "BOTTLEROCKET_x86_64")
+
+
+@case(PASS)
+def toml_completed_at_boot(s):
+    commands = '[settings.bootstrap-commands.join]\ncommands = [["apiclient", "apply", "s3://settings/join.toml"]]\n'
+    s.nodes(user_data=f'[settings.kubernetes]\ncluster-name = "{s.cluster["name"]}"\n{commands}')
+
+
+@case(PASS)
+def mime_with_nothing_in_it(s):
+    merged(s, mime())
+
+
 case = cases_of("userdata-shebang")
+
+
+@case(PASS)
+def part_with_nothing_to_run(s):
+    merged(s, mime((SCRIPT, "# nothing extra")), "AL2023_x86_64_STANDARD")
 
 
 @case(BLOCK, shape=SHAPES)

@@ -33,6 +33,7 @@ _LOOKS_LIKE_SHELL = (
 )
 _SHELL_PRESETS = frozenset({"PATH", "HOME", "PWD", "HOSTNAME", "USER", "SHELL", "IFS", "RANDOM", "LANG"})
 _SCRIPT_TARGET = r"/opt/user-data|\.sh\b|\b(ba)?sh\b"
+_SET_MORE_AT_BOOT = ("bootstrap-containers", "bootstrap-commands")
 _MOST_TOML_DOTS = 5000
 _SHELL_FORMATS = (Format.SCRIPT, Format.BOOTHOOK, Format.UNMARKED)
 
@@ -112,7 +113,7 @@ class Bootstrap:
         )
 
     def lacks_bottlerocket_settings(self) -> list[str]:
-        if not self.toml or self.toml.block("settings").may_be_set("bootstrap-containers"):
+        if not self.toml or any(map(self.toml.block("settings").may_be_set, _SET_MORE_AT_BOOT)):
             return []
         settings = self.toml.block("settings").block("kubernetes")
         return (

@@ -9,6 +9,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from ...graph import HIDDEN, Undecided
+from .shell import without_comments
 
 BOM = "\ufeff"
 NODE_CONFIG_TYPE = "application/node.eks.aws"
@@ -48,6 +49,10 @@ class Part(NamedTuple):
         return self.text.lstrip().startswith("#!")
 
     @property
+    def has_code(self) -> bool:
+        return bool(without_comments(self.text).strip())
+
+    @property
     def starts_with_space(self) -> bool:
         return self.text[:1].isspace()
 
@@ -69,6 +74,7 @@ _CONTENT_TYPES = (
 _MIME_HEADER = re.compile(r"^[ \t\ufeff]*(mime-version:|content-type:[ \t]*multipart/)", re.I | re.M)
 _HEADER = re.compile(r"[\w-]+:|From ")
 _NODE_CONFIG = re.compile(r"""(^|[{,]\s*)["']?apiVersion["']?\s*:[\s"']*node\.eks\.aws\\?/""", re.M)
+_POWERSHELL = r"(?im)^[^#\n]*<powershell>"
 _TOML = re.compile(r"^[ \t]*\[{0,2}[ \t]?settings[.\]]", re.M)
 
 
@@ -78,15 +84,19 @@ def format_of(text: str) -> Format:
         return Format.EMPTY
     if marked := next((found for marker, found in _MARKERS if start.startswith(marker)), None):
         return marked
-    if _MIME_HEADER.search(text, 0, 4096):
+    if _MIME_HEADER.match(text):
         return Format.MIME
-    if "<powershell>" in text.lower():
-        return Format.POWERSHELL
-    if start.startswith(BOM + "#!"):
-        return Format.UNMARKED
-    if "node.eks.aws" in text and _NODE_CONFIG.search(_dedented(text.removeprefix(BOM))):
-        return Format.NODE_CONFIG
-    return Format.TOML if _TOML.search(text) else Format.UNMARKED
+    text = _dedented(text.removeprefix(BOM))
+    signs = {
+        Format.MIME: _MIME_HEADER.search(text, 0, 4096),
+        Format.POWERSHELL: re.search(_POWERSHELL, text),
+        Format.UNMARKED: re.match("#!", text),  # behind a byte order mark
+        Format.NODE_CONFIG: _NODE_CONFIG.search(text),
+        Format.TOML: _TOML.search(text),
+    }
+    # The first sign decides, since each format can hold the others as text.
+    starts = {found: sign.start() for found, sign in signs.items() if sign}
+    return min(starts, key=starts.__getitem__, default=Format.UNMARKED)
 
 
 def _dedented(text: str) -> str:
@@ -120,7 +130,7 @@ class Document:
         self.parts = []
         for part in message.walk():
             if part.get_content_maintype() == "multipart":
-                if not part.is_multipart():
+                if not part.is_multipart() and str(part.get_payload()).strip():
                     self.flaw = self.flaw or Flaw.NO_PARTS
             elif isinstance(payload := part.get_payload(decode=True), bytes):
                 # A NodeConfig that follows the headers directly is read as more headers.
@@ -134,7 +144,7 @@ class Document:
 
 def _part(content_type: str, text: str, lacks_blank_line: bool) -> Part:
     by_type = next((found for prefix, found in _CONTENT_TYPES if content_type.startswith(prefix)), Format.INDIRECT)
-    by_marker = format_of(text)
+    by_marker = format_of(text) if content_type in ("text/plain", SCRIPT_TYPE) else by_type
     # For these two types cloud-init lets a marker in the text decide.
     if content_type == "text/plain" or (content_type == SCRIPT_TYPE and by_marker in dict(_MARKERS).values()):
         by_type = Format.UNMARKED if by_marker in (Format.NODE_CONFIG, Format.MIME) else by_marker

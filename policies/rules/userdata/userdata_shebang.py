@@ -45,8 +45,8 @@ def marked_script(launch: Launch) -> Faults:
 @rule.check_launches(NodePool)
 def executable_script(launch: Launch) -> Faults:
     document, holder = launch.bootstrap.document, launch.holder
-    scripts = [part for part in document.of_format(Format.SCRIPT) if part.text.strip() and not part.lacks_blank_line]
-    broken = next((part for part in scripts if part.starts_with_space or not part.has_shebang), None)
+    scripts = [part for part in document.of_format(Format.SCRIPT) if not part.lacks_blank_line]
+    broken = next((it for it in scripts if (it.starts_with_space or not it.has_shebang) and it.has_code), None)
     if broken is None or document.flaw or launch.family not in (None, Family.AL2023):
         return
     if document.format is Format.MIME or not launch.is_merged_by_eks:
