@@ -142,7 +142,8 @@ def test_hiding_values_never_blocks_a_stack_that_passes(number, deployed, random
 
 @given(st.sampled_from(PASSING), st.randoms(use_true_random=True))
 def test_a_partly_deployed_stack_that_passes_is_not_blocked(number, random):
-    states = CASES[number].program().states(deployed=lambda resource: random.random() < 0.8)
+    # What is protected stands for an import, which exists before the rest.
+    states = CASES[number].program().states(deployed=lambda it: "protect" in it.state or random.random() < 0.8)
     assert [it.message for it in preview(states) if it.level == "mandatory"] == []
 
 

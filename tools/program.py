@@ -28,6 +28,12 @@ class Secret(NamedTuple):
     value: Any
 
 
+class Lookup(NamedTuple):
+    """A value that a function finds in AWS. It is unknown until it exists, and leaves no edge."""
+
+    value: Any
+
+
 def encoded(text: str) -> Apply:
     return Apply(lambda value: base64.b64encode(value.encode()).decode(), (text,))
 
@@ -143,6 +149,8 @@ class _Rendering:
         if isinstance(value, Apply):
             arguments = [self._value(argument, edges) for argument in value.arguments]
             return UNKNOWN if UNKNOWN in json.dumps(arguments) else value.function(*arguments)
+        if isinstance(value, Lookup):
+            return self._value(value.value, set())
         if isinstance(value, Secret):
             return {SIGNATURE: SECRET_SIGNATURE, "plaintext": json.dumps(self._value(value.value, edges))}
         if isinstance(value, dict):

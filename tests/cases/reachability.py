@@ -1,5 +1,4 @@
-from tools.fake_aws import created
-from tools.program import computed
+from tools.program import Lookup, computed
 from tools.shop import ANYWHERE, SELF_MANAGED, SHAPES
 
 from .case import BLOCK, PASS, WARN, cases_of
@@ -99,8 +98,7 @@ def fargate_needs_no_ec2_endpoint(s):
 
 @case(PASS)
 def table_looked_up_by_its_subnet(s):
-    table_id = created(s.urn(s.private_table), {})["id"]
-    s.private_route.set(routeTableId=computed(table_id, s.vpc, s.private[0]))
+    s.private_route.set(routeTableId=computed(Lookup(s.private_table.id), s.vpc, s.private[0]))
     s.managed()
 
 
@@ -108,7 +106,7 @@ def table_looked_up_by_its_subnet(s):
 def tables_looked_up_in_an_awsx_vpc(s):
     s.vpc.under(s.add("awsx:ec2:Vpc", "network"))
     for route, table in ((s.private_route, s.private_table), (s.public_route, s.public_table)):
-        route.set(routeTableId=computed(created(s.urn(table), {})["id"], s.vpc))
+        route.set(routeTableId=computed(Lookup(table.id), s.vpc))
     s.managed()
 
 
@@ -116,7 +114,7 @@ def tables_looked_up_in_an_awsx_vpc(s):
 def gateway_endpoint_on_tables_looked_up(s, is_adopted):
     if is_adopted:
         s.add("ec2.DefaultRouteTable", "main", defaultRouteTableId=s.vpc["defaultRouteTableId"])
-    private_cluster(s)["s3"].set(routeTableIds=computed([created(s.urn(s.private_table), {})["id"]], s.vpc))
+    private_cluster(s)["s3"].set(routeTableIds=computed([Lookup(s.private_table.id)], s.vpc))
     s.managed()
 
 
