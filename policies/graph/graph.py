@@ -204,9 +204,9 @@ class Graph:
         self, sources: list[Resource], kind: Kind, doubt: Doubt, depth: int, taken: Sequence[Resource]
     ) -> Candidates[Resource] | None:
         if direct := [source for source in sources if source.type in kind.keys and source not in taken]:
-            is_looked_up = any(kind.scopes & {source.type, type_in(source.parent)} for source in sources)
             is_direct = any("id" in kind.keys[source.type] for source in direct)
-            return Candidates(maybe=direct, doubt=doubt, open=is_looked_up and not is_direct)
+            is_looked_up = not is_direct and any(kind.scopes & {it.type, type_in(it.parent)} for it in sources)
+            return Candidates(maybe=direct, doubt=doubt, open=is_looked_up)
         carriers = [source for source in sources if source.type in kind.carriers]
         if not carriers or depth >= _MOST_CARRIERS:
             return None

@@ -18,6 +18,7 @@ _RENAMED = {
 _TEMPLATE_KEYS = {"launchTemplateId": "id", "launchTemplateName": "name"}
 _UNKNOWN_KEYS = ("vpcZoneIdentifiers", "tags", "minSize", "maxSize", "desiredCapacity")
 _ROOT = "templateBody"
+_TYPE_NAME = r"AWS::(\w+::\w+)\b(?!::)"
 _HIDES_RESOURCES = "AWS::CloudFormation::(Stack|CustomResource)|AWS::Include|Custom::|::MODULE"
 
 
@@ -41,7 +42,7 @@ def may_declare(graph: Graph, resource: Resource, names: Iterable[str]) -> bool:
     body = or_else(lambda: resource.inputs.text(_ROOT), None)
     if body is None:
         return not _is_unread_group(graph, resource)
-    return re.search(rf"AWS::({'|'.join(names)})\b(?!::)|{_HIDES_RESOURCES}", body) is not None
+    return not set(re.findall(_TYPE_NAME, body)).isdisjoint(names) or re.search(_HIDES_RESOURCES, body) is not None
 
 
 def _is_unread_group(graph: Graph, resource: Resource) -> bool:

@@ -43,10 +43,9 @@ class _Attachments:
         too_many = len(self.unplaced) > _MOST_UNPLACED
         maybe = self.maybe.get(target, []) + self.unplaced[:_MOST_UNPLACED]
         doubt = self.doubts[maybe[0]] if maybe else None
+        found = Candidates(self.sure.get(target, ()), maybe, doubt, open=too_many, optional=True)
         unread = self.unread.doubt(target)
-        return Candidates(
-            self.sure.get(target, ()), maybe, unread or doubt, open=too_many or bool(unread), optional=True
-        )
+        return found.doubting(unread) if unread else found
 
 
 class Stack:

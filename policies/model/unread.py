@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..graph import DYNAMIC, Doubt, Resource, or_else
 from . import tokens
 from .cloudformation import may_declare
+from .entity import CLASSES
 
 if TYPE_CHECKING:
     from .stack import Stack
@@ -34,12 +35,8 @@ _CODE = {
     tokens.COMMAND: ("create", "update", "environment", "stdin"),
     tokens.FUNCTION: ("environment",),
     tokens.INVOCATION: ("input",),
-    **dict.fromkeys(
-        (tokens.LAUNCH_TEMPLATE, tokens.LAUNCH_CONFIGURATION, tokens.INSTANCE), ("userData", "userDataBase64")
-    ),
 }
 """What runs code of the user's own, and the properties by which it is handed an id."""
-_TABLES = (tokens.ROUTE_TABLE, tokens.DEFAULT_ROUTE_TABLE)
 
 
 class Unread:
@@ -53,7 +50,8 @@ class Unread:
             self._anywhere = next((single for name in (*names, "") for single in singles.get(name.lower(), ())), None)
             self._by_target.update(_handed_to_templates(stack, names))
         if token == tokens.ROUTE:
-            self._by_target.update(pair for pair in _handed_to_code(stack) if pair[0].type in _TABLES)
+            tables = CLASSES["RouteTable"].TYPES
+            self._by_target.update((target, code) for target, code in _handed_to_code(stack) if target.type in tables)
 
     def doubt(self, target: Resource) -> Doubt | None:
         maker = self._by_target.get(target, self._anywhere)
@@ -86,5 +84,8 @@ def _handed_to_code(stack: Stack) -> Iterator[tuple[Resource, Resource]]:
     for code in graph.of_type(*_CODE):
         for key in _CODE[code.type]:
             yield from ((target, code) for target in graph.edges(code, key))
+    settings_class: Any = CLASSES["Settings"]
+    for settings in stack.all(settings_class):
+        yield from ((target, settings.resource) for target in settings.user_data_sources)
     for code in graph.of_type(*graph.types_from(*DYNAMIC)):
         yield from ((target, code) for urn in code.dependencies if (target := graph.beside(code, urn)))

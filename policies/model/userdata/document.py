@@ -78,13 +78,17 @@ _POWERSHELL = r"(?im)^[^#\n]*<powershell>"
 _TOML = re.compile(r"^[ \t]*\[{0,2}[ \t]?settings[.\]]", re.M)
 
 
-def format_of(text: str) -> Format:
+def _marked_format(text: str) -> Format | None:
     start = text.lstrip()[:32].lower()
-    if not start:
+    return next((found for marker, found in _MARKERS if start.startswith(marker)), None)
+
+
+def format_of(text: str) -> Format:
+    if not text.strip():
         return Format.EMPTY
-    if marked := next((found for marker, found in _MARKERS if start.startswith(marker)), None):
+    if marked := _marked_format(text):
         return marked
-    if _MIME_HEADER.match(text):
+    if _MIME_HEADER.match(text):  # the usual case needs no search for the other signs
         return Format.MIME
     text = _dedented(text.removeprefix(BOM))
     signs = {
@@ -144,8 +148,10 @@ class Document:
 
 def _part(content_type: str, text: str, lacks_blank_line: bool) -> Part:
     by_type = next((found for prefix, found in _CONTENT_TYPES if content_type.startswith(prefix)), Format.INDIRECT)
-    by_marker = format_of(text) if content_type in ("text/plain", SCRIPT_TYPE) else by_type
     # For these two types cloud-init lets a marker in the text decide.
-    if content_type == "text/plain" or (content_type == SCRIPT_TYPE and by_marker in dict(_MARKERS).values()):
-        by_type = Format.UNMARKED if by_marker in (Format.NODE_CONFIG, Format.MIME) else by_marker
+    if content_type == "text/plain":
+        found = format_of(text)
+        by_type = Format.UNMARKED if found in (Format.NODE_CONFIG, Format.MIME) else found
+    elif content_type == SCRIPT_TYPE:
+        by_type = _marked_format(text) or by_type
     return Part(by_type, text.replace("\r\n", "\n"), content_type, lacks_blank_line)
