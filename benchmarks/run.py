@@ -17,8 +17,9 @@ from typing import NamedTuple
 
 import click
 
-from tools.engine import Requests, State, play, requests_for, started
+from policies.testing.engine import Requests, State, play, requests_for
 from tools.offline import ROOT, Pulumi
+from tools.pack_process import started
 
 from . import stacks
 

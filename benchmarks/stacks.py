@@ -8,8 +8,8 @@ from ipaddress import IPv4Network
 from itertools import islice
 from pathlib import Path
 
-from tools.engine import State
-from tools.shop import SHAPES, Shop
+from policies.testing.engine import State
+from policies.testing.shop import SHAPES, Shop
 
 _GENERATED = re.compile(r"(?<=-)(?:[0-9a-f]{17}|[0-9a-f]{7})\b")
 _URN = re.compile(r'"urn:pulumi:(?:[^":]+::){2}[^"]*?::')

@@ -5,11 +5,10 @@ import sys
 
 import pytest
 
+from policies.testing.program import Secret, computed
+from policies.testing.runner import blocking, check, deployed, first_preview, verdicts
+from policies.testing.shop import Program
 from tools.offline import ROOT
-from tools.program import Secret, computed
-from tools.shop import Program
-
-from .harness import blocking, check, deployed, first_preview, verdicts
 
 LOOKUP = {"external-resources": {"awsLookup": True}}
 RESERVED = {
@@ -181,7 +180,7 @@ def test_time_limit(aws):
 def test_nothing_is_imported_or_called_when_it_is_off(aws, tmp_path):
     (tmp_path / "stack.json").write_text(program_on(aws, ["subnet-01", "subnet-02"], ["subnet-01"]).export())
     script = (
-        "import json, sys; from tests.harness import preview;"
+        "import json, sys; from policies.testing import preview;"
         "preview(json.load(open(sys.argv[1]))['deployment']['resources']); print({'boto3', 'botocore'} & "
         "set(sys.modules))"
     )

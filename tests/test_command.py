@@ -8,9 +8,10 @@ from click.testing import CliRunner
 
 from policies import inputs
 from policies.cli import batch, main
-from tools.shop import Network, Program, Shop
+from policies.testing.runner import deployed
+from policies.testing.shop import Network, Program, Shop
 
-from .harness import CATALOG, deployed
+from .catalog import CATALOG
 from .test_sources import cluster_on, ids_of
 
 HOSTILE = '\x1b[31m"]; click n0 "x"\n```\n<img src=x> [a](http://b) @team *|_ \u202e'

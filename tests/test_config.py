@@ -6,15 +6,16 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 
 from policies.analyzer.sdk import messages
-from policies.config import Catalog, Config
+from policies.config import Config
 from policies.inputs import InputError
 from policies.model import Subnet
 from policies.rules import Level, Rule
-from tools.engine import configure, requests_for
-from tools.program import Secret, computed
-from tools.shop import Shop
+from policies.testing.engine import configure, requests_for
+from policies.testing.program import Secret, computed
+from policies.testing.runner import check, connect, deployed, first_preview, preview, verdicts
+from policies.testing.shop import Shop
 
-from .harness import CATALOG, check, connect, deployed, first_preview, preview, verdicts
+from .catalog import CATALOG
 
 BLOCKED = [("route-target-type", "mandatory")]
 TABLE = "urn:pulumi:dev::shop::aws:ec2/routeTable:RouteTable::private"
@@ -190,7 +191,7 @@ def test_a_crash_names_the_rule_and_the_resource_and_hides_nothing(shop):
             raise KeyError("MARKER")
         return iter(())
 
-    found = preview(shop.states(deployed=True), catalog=Catalog([rule]))
+    found = preview(shop.states(deployed=True), rules=[rule])
     assert verdicts(found) == [("internal-error", "advisory"), *BLOCKED]
     assert found[1].message.startswith('The rule fragile failed on Subnet "public-a": KeyError at test_config.py:')
     assert "MARKER" not in found[1].message

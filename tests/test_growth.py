@@ -5,12 +5,12 @@ import pstats
 
 import pytest
 
-from tools.engine import play, requests_for
-from tools.shop import Shop, trusting
+from policies.testing.engine import play, requests_for
+from policies.testing.runner import connect
+from policies.testing.shop import Shop, trusting
 
-from .cases.capacity import reserve, targeting
+from .cases.capacity.parts import reserve, targeting
 from .cases.parts import inline, node_group, other_vpc, tcp, vpc_config
-from .harness import connect
 
 
 def block(number):

@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from policies.inputs import MAX_BYTES
+from policies.testing.shop import Shop, mime
 from tools.offline import ROOT
-from tools.shop import Shop, mime
 
 NODE_CONFIG = "apiVersion: node.eks.aws/v1alpha1\n"
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))

@@ -11,17 +11,19 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from policies.about import PACKAGE
-from policies.audit import audit
+from policies.audit import Subject, audit
 from policies.config import Config
 from policies.graph.values import SECRET_SIGNATURE, SIGNATURE
 from policies.report import FORMATS, Report, with_diagram
+from policies.sources.gather import Sources
 from policies.sources.places import Places
 from policies.sources.state import read_state
-from tools.fake_aws import UNKNOWN
-from tools.shop import Program
+from policies.testing.fake_aws import UNKNOWN
+from policies.testing.runner import blocking, check, export_of, preview
+from policies.testing.shop import Program
 
 from .cases import CASES
-from .harness import CATALOG, blocking, check, export_of, preview
+from .catalog import CATALOG
 
 EVERYTHING = {"undecided": "advisory", "tags-legacy-cluster": "advisory"}
 
@@ -44,8 +46,8 @@ def slots(holder):
 
 
 def reports(states, config=EVERYTHING):
-    stacks = {"file": read_state(export_of(states), "file")}
-    result = audit(stacks, Config.from_document(CATALOG, config), Places.of_engine, finish=with_diagram)["file"]
+    subject = Subject(read_state(export_of(states), "file"), "file")
+    result = audit(subject, Config.from_document(CATALOG, config), Sources(Places.of_engine), with_diagram)
     return result, "\n".join(render(Report([result], [], CATALOG)) for render in FORMATS.values())
 
 

@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from policies.cli import main
+from policies.testing.fake_aws import UNKNOWN
 from tools.demo import INCIDENTS
-from tools.fake_aws import UNKNOWN
 
 from .real_cli import BROKEN, FIXED, PACK, configured, reported
 

@@ -9,11 +9,11 @@ import tarfile
 import pytest
 
 from policies import about
+from policies.testing.shop import Shop
 from tools.offline import ROOT
-from tools.shop import Shop
 
+from .catalog import CATALOG
 from .fake_cloud import running_cloud
-from .harness import CATALOG
 from .real_cli import BROKEN, reported
 
 

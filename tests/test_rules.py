@@ -1,13 +1,18 @@
 """Every case in `tests/cases`, at a first preview and deployed."""
 
 import pytest
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from tools.shop import Shop
+from policies.testing.runner import check, preview, verdicts
+from policies.testing.shop import Shop
 
 from .cases import CASES
-from .harness import CATALOG, check, preview, verdicts
+from .catalog import CATALOG, RULES
 
-RULES = [rule for rule in CATALOG if rule.checks]
+
+class OneFilePerRule(SingleFileSnapshotExtension):
+    file_extension = "txt"
+    _write_mode = WriteMode.TEXT
 
 
 @pytest.mark.parametrize("deployed", [False, True], ids=["first", "deployed"])
@@ -18,19 +23,29 @@ def test_case(case, deployed):
     assert verdicts(found) == case.expected(deployed=deployed), "\n".join(it.message for it in found)
     by_command = check(states, case.config).findings
     assert sorted((it.rule, it.level.value, it.site.urn) for it in by_command) == sorted(it[:3] for it in found)
+    identities = [it.identity for it in by_command]
+    assert len(set(identities)) == len(identities), "give each fault a kind, a path or a detail of its own"
+
+
+def described(finding):
+    """Users put `fault` in their exemptions, so a change to one needs an upgrade step."""
+    edits = ", ".join(
+        f"{it.site.name} {it.path}".strip() + f"={it.value}" * (it.value is not None) for it in finding.remedies
+    )
+    return f"[{finding.level.value}] {finding.site.name}\n{finding.message}\n  fault: {finding.fault}\n  edits: {edits}"
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 def test_messages(rule, snapshot):
     messages = {
-        f"[{it.level}] {it.name}\n{it.message}"
+        described(it)
         for case in CASES
         if case.rule == rule.name and (case.deployed or case.first)
         for deployed in (False, True)
-        for it in preview(case.program().states(deployed=deployed), case.config)
+        for it in check(case.program().states(deployed=deployed), case.config).findings
         if it.rule == rule.name
     }
-    assert "\n\n".join(sorted(messages)) == snapshot
+    assert "\n\n".join(sorted(messages)) + "\n" == snapshot.use_extension(OneFilePerRule)
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
@@ -51,4 +66,5 @@ def test_resources_that_target_leaves_uncreated_prove_nothing():
 
 @pytest.mark.parametrize("rule", list(CATALOG), ids=lambda rule: rule.name)
 def test_rule_is_documented(rule):
-    assert all(rule.documentation)
+    summary, why, example, _, fix, *_ = rule.documentation
+    assert all((summary, why, example, fix))

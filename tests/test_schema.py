@@ -9,10 +9,10 @@ import pulumi
 import pytest
 
 from policies.graph import Props
-from policies.model import kinds, tokens
+from policies.model.core import kinds, tokens
+from policies.testing.runner import check
 
 from .cases import CASES
-from .harness import check
 
 AWS_TOKENS = sorted(token for token in tokens.ALL if token.startswith("aws:"))
 # Objects whose keys are not the provider's: JSON and YAML documents, and what CloudFormation holds.

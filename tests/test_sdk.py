@@ -9,11 +9,13 @@ from google.protobuf.descriptor import FieldDescriptor
 
 from policies.analyzer.sdk import messages
 from policies.analyzer.wire import LAYOUT
-from tools.engine import configure, diagnostics_in, play, requests_for, started
+from policies.testing.engine import configure, diagnostics_in, play, requests_for
+from policies.testing.runner import connect, preview, verdicts
+from policies.testing.shop import Shop
 from tools.offline import ROOT
-from tools.shop import Shop
+from tools.pack_process import started
 
-from .harness import CATALOG, connect, preview, verdicts
+from .catalog import CATALOG
 
 COUNTERPARTS = {
     "Options": [messages.AnalyzerResourceOptions],

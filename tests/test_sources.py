@@ -5,9 +5,8 @@ import os
 import pytest
 
 from policies.sources.places import Places
-from tools.shop import Network, Program, Shop
-
-from .harness import blocking, check, deployed, first_preview, verdicts
+from policies.testing.runner import blocking, check, deployed, first_preview, verdicts
+from policies.testing.shop import Network, Program, Shop
 
 
 def ids_of(program, resources):

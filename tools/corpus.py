@@ -6,8 +6,10 @@ import json
 import sys
 from pathlib import Path
 
-from .engine import play, requests_for, started
+from policies.testing.engine import play, requests_for
+
 from .offline import ROOT
+from .pack_process import started
 
 
 def main(folder: str) -> int:

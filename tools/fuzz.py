@@ -11,16 +11,18 @@ from collections.abc import Callable
 import atheris
 
 with atheris.instrument_imports(include=["policies", "email", "shlex", "tomllib"]):
-    from policies.audit import audit
+    from policies.audit import Subject, audit
     from policies.config import INTERNAL_ERROR, Catalog, Config
     from policies.inputs import InputError
     from policies.report import FORMATS, Report, with_diagram
+    from policies.sources.gather import Sources
     from policies.sources.places import Places
     from policies.sources.state import read_state
 
+from policies.testing.program import Program
+from policies.testing.shop import Shop, mime
+
 from .offline import ROOT
-from .program import Program
-from .shop import Shop, mime
 
 CATALOG = Catalog()
 CONFIG = Config(CATALOG)
@@ -29,10 +31,10 @@ _PLACEHOLDER = b"PLACEHOLDER0"
 
 def check_export(data: bytes) -> None:
     try:
-        stacks = {"file": read_state(data, "file")}
+        subject = Subject(read_state(data, "file"), "file")
     except InputError:
         return
-    result = audit(stacks, CONFIG, Places.of_engine, finish=with_diagram)["file"]
+    result = audit(subject, CONFIG, Sources(Places.of_engine), with_diagram)
     if crashes := [finding.cause for finding in result.findings if finding.rule == INTERNAL_ERROR.name]:
         raise AssertionError(crashes)
     for render in FORMATS.values():

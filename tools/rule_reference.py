@@ -23,7 +23,7 @@ same text. The examples show only the inputs that matter.
 
 
 def _section(rule: Rule) -> str:
-    summary, why, example, fix = rule.documentation
+    summary, why, example, _, fix, *_ = rule.documentation
     language = "json" if example.startswith("{") else "python"
     return f"### {rule.name}\n\n{summary}\n\n{why}\n\n```{language}\n{example}\n```\n\n**Fix:** {fix}"
 

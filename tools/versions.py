@@ -9,7 +9,7 @@ import sys
 from .offline import ROOT
 
 _PINNED = ("pulumi", "pulumi-policy", "grpcio")
-_TESTS = ("tests/test_sdk.py", "tests/test_bytecode.py", "tests/test_config.py", "tests/test_rules.py")
+_TESTS = ("tests/test_sdk.py", "tests/test_config.py", "tests/test_rules.py")
 
 
 def main() -> None:

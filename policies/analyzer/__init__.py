@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from ..config import Catalog
 from ..rules import Rule
 from . import sdk
 from .pack import methods
 
 
-def run(name: str, extra: list[Rule], on_loaded: Callable[[], None]) -> None:
-    sdk.serve(lambda: methods(name, Catalog(extra), on_loaded))
+def run(name: str, extra: list[Rule]) -> None:
+    sdk.serve(lambda: methods(name, Catalog(extra)))

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import traceback
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from grpc._cython import cygrpc  # type: ignore[attr-defined]
 from pulumi.runtime.proto import analyzer_pb2 as messages
@@ -30,11 +30,7 @@ _OPTIONS = (
 )
 _ANSWERED = object()
 
-
-class Method(NamedTuple):
-    answer: Callable[[bytes], bytes]
-    then: Callable[[], object] | None = None
-    """Runs while the engine reads the answer."""
+Method = Callable[[bytes], bytes]
 
 
 def stock_servicer(name: str, version: str, policies: list[Policy], description: str) -> Any:
@@ -66,10 +62,7 @@ def serve(load: Callable[[], Mapping[str, Method]]) -> None:
                 server.request_call(queue, queue, None)
             else:
                 call = event.tag
-                method = methods.get(call.call_details.method)
-                _answer(call.call, method, event.batch_operations[0].message())
-                if method and method.then:
-                    method.then()
+                _answer(call.call, methods.get(call.call_details.method), event.batch_operations[0].message())
     except Exception:
         traceback.print_exc()
     finally:
@@ -81,7 +74,7 @@ def _answer(call: Any, method: Method | None, request: bytes | None) -> None:
     code, details = cygrpc.StatusCode.unimplemented, b""
     if method and request is not None:
         try:
-            operations.append(cygrpc.SendMessageOperation(method.answer(request), 0))
+            operations.append(cygrpc.SendMessageOperation(method(request), 0))
             code = cygrpc.StatusCode.ok
         except Exception as error:  # its text could quote a secret
             code, details = cygrpc.StatusCode.internal, f"eksguard failed with {type(error).__name__}".encode()

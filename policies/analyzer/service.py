@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from google.protobuf.struct_pb2 import Value
 
-from ..audit import Finding, Result, Site, audit, audit_alone, local_types, printable
+from ..audit import Finding, Result, Site, Subject, audit, audit_alone, local_types, printable
 from ..audit.ledger import Ledger
 from ..config import INTERNAL_ERROR, Catalog, Config, Setting
 from ..graph import HIDDEN, Provider, Resource
 from ..inputs import InputError
 from ..model import Stack
 from ..rules import Level
+from ..sources.gather import Sources
 from .declaration import severity_of
 from .sdk import messages
 from .wire import Properties, ResourceMessage, StackMessage, plain
@@ -36,7 +38,8 @@ class Analyzer:
         self._resources: dict[str, Resource] = {}
         self._empty: set[Resource] = set()
         self._provider = cache(_provider)
-        self._reported: set[tuple[object, ...]] = set()
+        self._reported: Counter[tuple[str, str, str]] = Counter()
+        self._sources = Sources(_places)
         self._apply(Config(catalog))
 
     def _apply(self, config: Config) -> None:
@@ -80,7 +83,7 @@ class Analyzer:
         findings = audit_alone(resource, checks, self._config) if checks and message.properties else None
         if not findings:
             return b""
-        self._reported.update(finding.key for finding in findings)
+        self._reported.update(finding.identity for finding in findings)
         return self._diagnostics(findings)
 
     def analyze_stack(self, request: bytes) -> bytes:
@@ -97,8 +100,15 @@ class Analyzer:
             resource.note_nothing_was_sent()
         # What was analysed and is left out here still belongs to the stack, unless the stack is being destroyed.
         resources = list(self._resources.values()) if entries else []
-        [result] = audit({"": resources}, self._config, _places, finish=self._write_report).values()
-        return self._diagnostics(finding for finding in result.findings if finding.key not in self._reported)
+        result = audit(Subject(resources), self._config, self._sources, self._write_report)
+        return self._diagnostics(self._not_yet_reported(result.findings))
+
+    def _not_yet_reported(self, findings: list[Finding]) -> Iterator[Finding]:
+        reported = self._reported.copy()
+        for finding in findings:
+            reported[finding.identity] -= 1
+            if reported[finding.identity] < 0:
+                yield finding
 
     def _remember(self, message: Any, inputs: Properties | None) -> Resource:
         resource = self._resources[message.urn] = self._resource(message, inputs)

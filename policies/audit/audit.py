@@ -2,45 +2,47 @@
 
 from __future__ import annotations
 
+import os
+import traceback
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..config import EXEMPTIONS, EXTERNAL_RESOURCES, INTERNAL_ERROR, UNDECIDED, Config
 from ..graph import Doubt, Resource, listed
 from ..model import Stack
 from ..rules import Check, Level, Rule
-from ..sources.gather import Problem, gather
+from ..sources.gather import Problem, Sources
+from .caveats import confirmed
 from .checks import Run
 from .ledger import Ledger
 from .result import Finding, Open, Result, Site, printable
+from .root_causes import without_symptoms
+from .subject import OldState, Subject, no_old_state
 
 if TYPE_CHECKING:
-    from ..sources.places import Places
+    pass
 
 _ROOT_TYPE = "pulumi:pulumi:Stack"
 LocalChecks = list[tuple[Rule, list[Check]]]
 
 
 def audit(
-    stacks: Mapping[str, list[Resource]],
+    subject: Subject,
     config: Config,
-    locate: Callable[[], Places],
-    *,
-    only: Collection[str] | None = None,
+    sources: Sources,
     finish: Callable[[Stack, Result], Result] = lambda model, result: result,
-) -> dict[str, Result]:
-    """Checks each stack, or `only` some, in view of the others. `stacks` holds resources by their origin."""
-    model, problems = gather(stacks if config.active else {}, config.external, locate)
-    results = {}
-    for origin, own in stacks.items():
-        if only is None or origin in only:
-            model.focus = origin
-            # A stack that is being destroyed is empty, and nothing may stand in its way.
-            results[origin] = finish(
-                model, _judge(model, own, config, problems[origin]) if own and config.active else _nothing(own)
-            )
-    return results
+) -> Result:
+    """Judges one stack, in view of what its sources supply. `finish` can add to the result from the model."""
+    own = subject.resources
+    # A stack that is being destroyed is empty, and nothing may stand in its way.
+    if not (own and config.active):
+        return finish(Stack([]), _nothing(own))
+    around, problems = sources.around(own, config.external)
+    old = subject.old_state() if subject.is_preview else None
+    before = Stack([*old, *around], subject.origin) if isinstance(old, list) else old
+    model = Stack([*own, *around], subject.origin, before=before, is_deploying=subject.about_to_deploy is not None)
+    return finish(model, _judge(model, subject, config, problems))
 
 
 def local_types(config: Config) -> dict[str, LocalChecks]:
@@ -53,18 +55,19 @@ def local_types(config: Config) -> dict[str, LocalChecks]:
     return {token: list(checks.items()) for token, checks in by_type.items()}
 
 
-def audit_alone(resource: Resource, checks: LocalChecks, config: Config) -> list[Finding]:
+def audit_alone(
+    resource: Resource, checks: LocalChecks, config: Config, old_state: OldState = no_old_state
+) -> list[Finding]:
     """The faults that one resource's inputs prove. Warnings, doubts and crashes wait for the whole stack."""
-    run = Run(Stack([resource]))
+    run = Run(Stack([resource]), config)
     for rule, own in checks:
         run.rule(rule, own)
     if not run.raised:
         return []
     ledger = Ledger(config, resource.stack_name)
-    uncertain = {raised.key for raised in run.raised if not raised.fault.certain}
-    for rule, at, fault, key in run.raised:
-        if key not in uncertain:
-            ledger.add(rule, at, fault.cause, fault.effect, fault.fix, key=key)
+    for raised in run.raised:
+        if raised.fault.certain:
+            ledger.add(raised)
     return ledger.findings
 
 
@@ -72,16 +75,18 @@ def _nothing(own: list[Resource]) -> Result:
     return Result(own[0].stack_name if own else "", len(own), [], [], [], 0)
 
 
-def _judge(model: Stack, own: list[Resource], config: Config, problems: list[Problem]) -> Result:
+def _judge(model: Stack, subject: Subject, config: Config, problems: list[Problem]) -> Result:
+    own = subject.resources
     root = min(own, key=lambda resource: (resource.type != _ROOT_TYPE, resource.urn))
-    run, ledger = Run(model), Ledger(config, root.stack_name)
-    for rule in config.active:
-        run.rule(rule, rule.checks)
-    for rule, at, fault, key in run.raised:
-        ledger.add(rule, at, fault.cause, fault.effect, fault.fix, certain=fault.certain, key=key)
-    for rule, resource, what in run.crashes if config.level(INTERNAL_ERROR) is not Level.DISABLED else ():
-        cause = f"The rule {rule.name} failed on {resource or 'this stack'}: {what}"
-        ledger.add(
+    run = Run(model, config).rules(config.active, {subject.about_to_deploy} if subject.about_to_deploy else None)
+    ledger = Ledger(config, root.stack_name)
+    for raised in without_symptoms(confirmed(run, config, subject.not_reached), config):
+        ledger.add(raised)
+    if subject.about_to_deploy:
+        return Result(root.stack_name, len(own), ledger.findings, ledger.exempt, [], run.passed)
+    for rule, _, resource, error in run.crashes if config.level(INTERNAL_ERROR) is not Level.DISABLED else ():
+        cause = f"The rule {rule.name} failed on {resource or 'this stack'}: {_describe(error)}"
+        ledger.tell(
             INTERNAL_ERROR,
             resource or root,
             cause,
@@ -90,13 +95,14 @@ def _judge(model: Stack, own: list[Resource], config: Config, problems: list[Pro
         )
     # These two are told even where their policies are disabled: a setting that has no effect must not seem to.
     for problem in problems:
-        ledger.add(EXTERNAL_RESOURCES, root, problem.cause, "Checks that need it were not made", problem.fix)
+        ledger.tell(EXTERNAL_RESOURCES, root, problem.cause, "Checks that need it were not made", problem.fix)
     for mistake in config.problems:
-        ledger.add(EXEMPTIONS, root, f"In the configuration, {mistake}", "That setting is ignored", "correct it")
+        ledger.tell(EXEMPTIONS, root, f"In the configuration, {mistake}", "That setting is ignored", "correct it")
+    idle = {rule.name: "Nothing to judge." for rule in config.catalog if rule.checks and rule not in run.decided}
     undecided = _undecided(run, ledger, config)
     for entry in ledger.unused_exemptions() if config.level(EXEMPTIONS) is not Level.DISABLED else ():
-        ledger.add(EXEMPTIONS, root, f"{entry} matches no finding", "It would hide a new fault unnoticed", "remove it")
-    return Result(root.stack_name, len(own), ledger.findings, ledger.exempt, undecided, run.passed)
+        ledger.tell(EXEMPTIONS, root, f"{entry} matches no finding", "It would hide a new fault unnoticed", "remove it")
+    return Result(root.stack_name, len(own), ledger.findings, ledger.exempt, undecided, run.passed, not_applicable=idle)
 
 
 def _undecided(run: Run, ledger: Ledger, config: Config) -> list[Open]:
@@ -116,7 +122,7 @@ def _undecided(run: Run, ledger: Ledger, config: Config) -> list[Open]:
                 sorted({rule.name for rule, _ in counted}),
                 dict.fromkeys(resource for _, resource in counted),
             )
-            ledger.add(
+            ledger.tell(
                 UNDECIDED,
                 counted[0][1],
                 doubt.reason,
@@ -124,3 +130,9 @@ def _undecided(run: Run, ledger: Ledger, config: Config) -> list[Open]:
                 doubt.remedy,
             )
     return causes
+
+
+def _describe(error: Exception) -> str:
+    """The kind of error and its line. Its text could quote a secret."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} at {os.path.basename(frame.filename)}:{frame.lineno}"

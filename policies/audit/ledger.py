@@ -9,7 +9,9 @@ from ..config.exemptions import TAG_PREFIX
 from ..graph import Resource, or_else
 from ..model import Tags
 from ..rules import Level, Rule
-from .result import Exempted, Finding, Site, printable, sentence
+from .checks import Raised
+from .components import in_users_terms
+from .result import Exempted, Finding, Remedy, Site, printable, sentence
 
 
 class Ledger:
@@ -28,47 +30,41 @@ class Ledger:
     def exempt(self) -> list[Exempted]:
         return sorted(self._exempt.values(), key=lambda exempted: _order(exempted.finding))
 
-    def add(
-        self,
-        rule: Rule,
-        at: Resource,
-        cause: str,
-        effect: str,
-        fix: str,
-        *,
-        certain: bool = True,
-        key: tuple[object, ...] = (),
-    ) -> None:
-        """A policy that is disabled never blocks. Whether it reports at all is the caller's to decide."""
-        blocks = certain and self._config.level(rule) in (Level.MANDATORY, Level.REMEDIATE)
-        level = Level.MANDATORY if blocks else Level.ADVISORY
-        finding = Finding(
-            Site.of(at),
-            rule.name,
-            level,
-            sentence(cause),
-            sentence(effect),
-            printable(fix).removesuffix(".") + ".",
-            key,
+    def add(self, raised: Raised) -> None:
+        rule, fault = raised.rule, in_users_terms(raised.rule, raised.fault)
+        finding = self._finding(rule, raised.at, fault.cause, fault.effect, fault.fix)._replace(
+            fault=printable(raised.fault.id),
+            path=printable(fault.path),
+            remedies=tuple(Remedy(Site.of(it.target.resource), it.path, it.value) for it in fault.places),
+            is_certain=fault.certain,
+            is_deployed=raised.is_deployed,
+            note=raised.note,
         )
+        if raised.is_tolerated or not fault.certain:
+            finding = finding._replace(level=Level.ADVISORY)
+        self._enter(rule, raised.at, finding)
+
+    def tell(self, rule: Rule, at: Resource, cause: str, effect: str, fix: str, note: str = "") -> None:
+        """A finding of one of the policies that judge no resource. Where that policy is disabled, it is advisory."""
+        self._enter(rule, at, self._finding(rule, at, cause, effect, fix)._replace(note=note))
+
+    def _finding(self, rule: Rule, at: Resource, cause: str, effect: str, fix: str) -> Finding:
+        level = Level.MANDATORY if self._config.blocks(rule) else Level.ADVISORY
+        fix = printable(fix).removesuffix(".") + "."
+        return Finding(Site.of(at), rule.name, level, sentence(cause), sentence(effect), fix)
+
+    def _enter(self, rule: Rule, at: Resource, finding: Finding) -> None:
         # Several groups that share a template meet one fault in it.
         identity = (rule.name, at.urn, finding.cause)
         if reason := self.excuse(rule, at):
             self._exempt[identity] = Exempted(finding, reason)
             return
-        if blocks or identity not in self._findings:
+        if finding.blocks or identity not in self._findings:
             self._findings[identity] = finding
         if rule is not EXEMPTIONS and self._config.level(EXEMPTIONS) is not Level.DISABLED:
             for expired in self._exemptions.covering(rule.name, at.urn, at.name):
                 cause = f"{expired} expired on {expired.expires}"
-                self.add(
-                    EXEMPTIONS,
-                    at,
-                    cause,
-                    "The finding counts again",
-                    "mend the fault, or renew the exemption",
-                    key=(*key, expired.number),
-                )
+                self.tell(EXEMPTIONS, at, cause, "The finding counts again", "mend the fault, or renew the exemption")
 
     def excuse(self, rule: Rule, at: Resource) -> str | None:
         """The reason for which the resource is exempt from the rule."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ..graph import Resource
@@ -41,6 +43,14 @@ class Site(NamedTuple):
         return cls(resource.urn, resource.type, resource.name, resource.position)
 
 
+class Remedy(NamedTuple):
+    """One place where a finding can be mended: its fix as data."""
+
+    site: Site
+    path: str
+    value: str | int | bool | None = None
+
+
 class Finding(NamedTuple):
     site: Site
     rule: str
@@ -48,8 +58,22 @@ class Finding(NamedTuple):
     cause: str
     effect: str
     fix: str
-    key: tuple[object, ...] = ()
-    """The check and the subject that gave it, which are the same in either phase of a preview."""
+    fault: str = ""
+    """Which of the rule's faults on this resource it is. It stays the same when a message is reworded."""
+    path: str = ""
+    """The property at fault."""
+    remedies: tuple[Remedy, ...] = ()
+    is_certain: bool = True
+    """False for a warning, which no level turns into a block."""
+    is_deployed: bool | None = None
+    """Whether the stack had this fault before the change. None where there is no old state to tell."""
+    note: str = ""
+    """Further lines, such as why a fault that would block does not."""
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """The same at `Analyze` and at `AnalyzeStack`, and before and after a change."""
+        return self.rule, self.site.urn, self.fault
 
     @property
     def blocks(self) -> bool:
@@ -57,7 +81,7 @@ class Finding(NamedTuple):
 
     @property
     def message(self) -> str:
-        return f"{self.cause}\n{self.effect}\nFix: {self.fix}"
+        return "\n".join(filter(None, (self.cause, self.effect, f"Fix: {self.fix}", self.note)))
 
 
 class Exempted(NamedTuple):
@@ -83,6 +107,8 @@ class Result(NamedTuple):
     """Pairs of a rule and a resource that were fully checked, and gave no finding."""
     file: str = ""
     diagram: str = ""
+    not_applicable: Mapping[str, str] = MappingProxyType({})
+    """The rules that judged nothing, each with the reason. To the engine, their silence would be a pass."""
 
     @property
     def undecided_count(self) -> int:

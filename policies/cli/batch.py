@@ -13,13 +13,15 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..audit import Result, audit
-from ..config import Catalog, Config
+from ..audit import Result, Subject, audit
+from ..config import Catalog, Config, External
 from ..graph import Kind, Resource, reveal
 from ..inputs import InputError, parse_json, read_file, read_stream
-from ..model import Stack, kinds, tokens
+from ..model import Stack, read_types
+from ..model.core import kinds
 from ..report import Failure, with_diagram
 from ..rules import Rule
+from ..sources.gather import Problem, Sources
 from ..sources.places import Places
 from ..sources.state import read_state
 
@@ -40,6 +42,16 @@ def load_catalog(rules_file: str | None) -> Catalog:
 @cache
 def _load_config(data: bytes, rules_file: str | None) -> Config:
     return Config.from_document(load_catalog(rules_file), parse_json(data) if data.strip() else {})
+
+
+class _WithFiles(Sources):
+    def __init__(self, locate: Callable[[], Places], others: list[Resource]) -> None:
+        super().__init__(locate)
+        self._others = others
+
+    def around(self, own: list[Resource], external: External) -> tuple[list[Resource], list[Problem]]:
+        resources, problems = super().around([*own, *self._others], external)
+        return [*self._others, *resources], problems
 
 
 class Job(NamedTuple):
@@ -70,7 +82,10 @@ class Job(NamedTuple):
         def finish(model: Stack, result: Result) -> Result:
             return with_diagram(model, result) if self.draws else result
 
-        results = audit(stacks, self.config, lambda: self.places, only=set(only), finish=finish)
+        results = {}
+        for file in only:
+            sources = _WithFiles(lambda: self.places, [it for other in stacks if other != file for it in stacks[other]])
+            results[file] = audit(Subject(stacks[file], file), self.config, sources, finish)
         return {file: result._replace(file=file) for file, result in results.items()}
 
 
@@ -81,7 +96,7 @@ class Source(NamedTuple):
 
     def load(self, job: Job) -> list[Resource]:
         data = read_file(Path(self.file)) if self.data is None else self.data
-        return read_state(data, self.file, None if job.rules_file else tokens.ALL)
+        return read_state(data, self.file, None if job.rules_file else read_types())
 
 
 class Survey(NamedTuple):

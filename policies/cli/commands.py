@@ -114,7 +114,7 @@ def explain(name: str, rules_file: str | None) -> None:
     if name not in catalog:
         _refuse(catalog.unknown(name))
     rule = catalog[name]
-    summary, why, example, fix = rule.documentation
+    summary, why, example, _, fix, *_ = rule.documentation
     click.echo(
         f"{click.style(rule.name, bold=True)} ({rule.area}, {rule.level.value} by "
         f"default)\n\n{textwrap.fill(summary, 100)}"

@@ -92,6 +92,8 @@ _SCHEMAS: dict[str, dict[str, dict[str, Any]]] = {
             "additionalProperties": {"type": "object", "properties": RESERVATION_FIELDS},
             "description": "Reservations made outside Pulumi, by id.",
         },
+        "ownState": {"type": "boolean", "description": "Read the stack's own state, to judge a change. On by default."},
+        "followReferences": {"type": "boolean", "description": "Read the stacks that it refers to. On by default."},
         "awsLookup": {"type": "boolean", "description": "Describe in AWS the ids that nothing else supplies."},
         "timeoutSeconds": {"type": "number", "description": "The time limit for `stacks`, and for `awsLookup`."},
     },

@@ -42,6 +42,13 @@ class Config:
     def level(self, rule: Rule) -> Level:
         return self._levels[rule]
 
+    def blocks(self, rule: Rule) -> bool:
+        """A certain fault of this rule stops the update."""
+        return self._levels[rule] in (Level.MANDATORY, Level.REMEDIATE)
+
+    def parameters(self, rule: Rule) -> Mapping[str, Any]:
+        return rule.parameters
+
     def exemptions_for(self, stack: str) -> StackExemptions:
         if stack not in self._exemptions_by_stack:
             self._exemptions_by_stack[stack] = self.exemptions.for_stack(stack)

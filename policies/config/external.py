@@ -30,6 +30,8 @@ class External:
         from_environment = filter(None, os.environ.get(EXPORTS_VARIABLE, "").split(os.pathsep))
         self.exports: list[str] = list(dict.fromkeys([*valid.get("stackExports", ()), *from_environment]))
         self.reservations: dict[str, dict[str, Any]] = valid.get("capacityReservations", {})
+        self.own_state: bool = valid.get("ownState", True)
+        self.follow_references: bool = valid.get("followReferences", True)
         self.aws_lookup: bool = valid.get("awsLookup", False)
         self.timeout: float = valid.get("timeoutSeconds", _DEFAULT_TIMEOUT)
         self._stacks: dict[str, list[str]] = valid.get("stacks", {})

@@ -1,4 +1,4 @@
-"""What a reference may mean, and the questions that can be asked of all its meanings at once."""
+"""The resources that a reference may point at, and the questions that can be asked of them all at once."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from .logic import sift
 from .values import Doubt, Undecided
 from .wording import listed
 
-T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 U = TypeVar("U")
 
@@ -18,7 +17,10 @@ _UNSET = Doubt("a required reference is not set", "set it")
 
 
 class Match(Generic[T_co, U]):
-    """The candidates that passed a test. It prints as their names."""
+    """The candidates that passed a test, in `items`, and what the test returned for each, in `answers`.
+
+    It prints as their names: `subnets "a" and "b"`.
+    """
 
     __slots__ = ("answers", "certain", "complete", "items")
 
@@ -26,85 +28,145 @@ class Match(Generic[T_co, U]):
         self.items = [item for item, _ in found]
         self.answers = [answer for _, answer in found]
         self.certain = certain
-        """At least one of them is really meant."""
+        """The reference points at one of these at least, whatever its value turns out to be."""
         self.complete = complete
-        """Nothing else can be meant."""
+        """Every candidate passed."""
 
     def __str__(self) -> str:
         return listed(self.items)
 
     @property
     def uses(self) -> str:
+        """`uses subnet "a"`, or `may use subnet "a"` where that is not certain."""
         return f"{'uses' if self.certain else 'may use'} {self}"
 
 
 class Candidates(Generic[T_co]):
-    """`sure` are meant. So is at least one of `maybe`, unless the set is `optional` or `open`."""
+    """What a reference points at, as far as that is known.
 
-    __slots__ = ("doubt", "maybe", "open", "optional", "sure", "unlikely")
+    A deployed `subnetIds` names its subnets exactly. At a first preview the ids are unknown, and Pulumi says only
+    which resources the value was computed from, so the subnets are some of those.
 
-    def __init__(
-        self,
-        sure: Iterable[T_co] = (),
-        maybe: Iterable[T_co] = (),
-        doubt: Doubt | None = None,
-        *,
-        open: bool = False,
-        optional: bool = False,
-    ) -> None:
-        self.sure: tuple[T_co, ...] = tuple(dict.fromkeys(sure))
-        self.maybe: tuple[T_co, ...] = ()
-        if maybe:
-            possible, members = dict.fromkeys(maybe), set(self.sure)
-            self.maybe = tuple(item for item in possible if item not in members)
-            optional = optional or len(self.maybe) < len(possible)
-            if len(self.maybe) == 1 and not optional and not open:
-                self.sure, self.maybe = self.sure + self.maybe, ()
-        self.doubt = doubt
-        """Why the set is not simply known. It stays when edges settle the question."""
-        self.open = open
-        """Something that is not listed may be meant."""
-        self.optional = optional
-        self.unlikely: Collection[object] = ()
-        """Those of `maybe` that do not merit a warning."""
+    | Built with | The reference points at |
+    |---|---|
+    | `Candidates([a, b])` | both `a` and `b` |
+    | `Candidates.one_of([a, b], doubt)` | `a`, or `b`, or both |
+    | `Candidates.perhaps([a, b], doubt)` | any of them, or neither |
+    | `Candidates.unknown(doubt)` | anything |
+
+    A question whose answer depends on which it is raises `Undecided`.
+    """
+
+    __slots__ = ("_is_complete", "_may_be_none", "_unlikely", "_unsure", "doubt", "sure")
+
+    def __init__(self, items: Iterable[T_co] = ()) -> None:
+        self.sure: tuple[T_co, ...] = tuple(dict.fromkeys(items))
+        """Those that the reference is known to point at."""
+        self.doubt: Doubt | None = None
+        """Why the value itself is not known. It stays set where the edges leave only one candidate."""
+        self._unsure: tuple[T_co, ...] = ()
+        self._is_complete, self._may_be_none = True, False
+        self._unlikely: Collection[object] = ()
+
+    @staticmethod
+    def _of(
+        sure: Iterable[U], options: Iterable[U], doubt: Doubt | None, complete: bool, may_be_none: bool
+    ) -> Candidates[U]:
+        found = Candidates(sure)
+        found.doubt, found._is_complete, found._may_be_none = doubt, complete, may_be_none
+        if options:
+            possible, members = dict.fromkeys(options), set(found.sure)
+            unsure = tuple(item for item in possible if item not in members)
+            # An option that is also sure satisfies "one of these" by itself.
+            found._may_be_none = may_be_none or len(unsure) < len(possible)
+            if len(unsure) == 1 and complete and not found._may_be_none:
+                found.sure += unsure
+            else:
+                found._unsure = unsure
+        return found
+
+    @staticmethod
+    def one_of(
+        options: Iterable[U], doubt: Doubt | None, *, sure: Iterable[U] = (), complete: bool = True
+    ) -> Candidates[U]:
+        """At least one of the options. With `complete` false, it may be something that is not listed instead."""
+        return Candidates._of(sure, options, doubt, complete, False)
+
+    @staticmethod
+    def perhaps(
+        options: Iterable[U], doubt: Doubt | None, *, sure: Iterable[U] = (), complete: bool = True
+    ) -> Candidates[U]:
+        """Any number of the options, even none."""
+        return Candidates._of(sure, options, doubt, complete, True)
 
     @classmethod
     def unknown(cls, doubt: Doubt) -> Candidates[T_co]:
-        return cls(doubt=doubt, open=True)
+        return Candidates._of((), (), doubt, False, False)
+
+    # What a rule asks.
 
     def __iter__(self) -> Iterator[T_co]:
-        """Everything that may be meant."""
-        return iter(self.sure + self.maybe)
+        """Every listed candidate, the sure ones first."""
+        return iter(self.sure + self._unsure)
 
     def __bool__(self) -> bool:
-        """Something may be meant."""
-        return bool(self.sure or self.maybe or self.open)
+        """False only where the reference is known to be unset."""
+        return bool(self.sure or self._unsure or not self._is_complete)
 
     @property
     def is_exact(self) -> bool:
-        return not self.maybe and not self.open
-
-    def undecided(self) -> Undecided:
-        return Undecided(self.doubt or (_AMBIGUOUS if self else _UNSET))
-
-    def exactly(self) -> tuple[T_co, ...]:
-        if not self.is_exact:
-            raise self.undecided()
-        return self.sure
-
-    def at_most(self) -> tuple[T_co, ...]:
-        """A superset of what is meant."""
-        if self.open:
-            raise self.undecided()
-        return self.sure + self.maybe
+        """`sure` is the whole answer."""
+        return self._is_complete and not self._unsure
 
     def one(self) -> T_co:
-        if len(self.sure) != 1 or self.maybe or self.open:
+        """The one thing that it points at."""
+        if len(self.sure) != 1 or self._unsure or not self._is_complete:
             raise self.undecided()
         return self.sure[0]
 
     def one_or_none(self) -> T_co | None:
         return self.one() if self else None
+
+    def exactly(self) -> tuple[T_co, ...]:
+        """Everything that it points at."""
+        if not self.is_exact:
+            raise self.undecided()
+        return self.sure
+
+    def at_most(self) -> tuple[T_co, ...]:
+        """Everything that it can point at. Undecided if that could be something out of view."""
+        if not self._is_complete:
+            raise self.undecided()
+        return self.sure + self._unsure
+
+    def where(self, test: Callable[[T_co], U | None]) -> Match[T_co, U] | None:
+        """The candidates that pass, or None if none can. Where sure ones pass, mere possibilities are left out."""
+        sure, sure_doubt = sift(self.sure, test)
+        unsure, unsure_doubt = sift(self._unsure, test) if self._unsure else ([], None)
+        all_options_pass = len(unsure) == len(self._unsure) and self._is_complete
+        complete = all_options_pass and len(sure) == len(self.sure)
+        if unsure and all_options_pass and not self._may_be_none:
+            return Match(sure + unsure, certain=True, complete=complete)
+        if sure:
+            return Match(sure, certain=True, complete=complete)
+        if likely := [found for found in unsure if found[0] not in self._unlikely]:
+            return Match(likely, certain=False, complete=complete)
+        if doubt := sure_doubt or unsure_doubt:
+            raise Undecided(doubt)
+        if unsure or not self._is_complete:
+            raise self.undecided()
+        return None
+
+    def certainly(self, test: Callable[[T_co], U | None]) -> Match[T_co, U] | None:
+        """As `where`, but undecided unless the match is certain."""
+        match = self.where(test)
+        if match and not match.certain:
+            raise self.undecided()
+        return match
+
+    def any(self, test: Callable[[T_co], object]) -> bool:
+        """It points at something that passes."""
+        return self.certainly(test) is not None
 
     def agree(self, question: Callable[[T_co], U]) -> U:
         """The answer that every candidate gives."""
@@ -116,12 +178,12 @@ class Candidates(Generic[T_co]):
     def includes(self, item: object) -> bool:
         if item in self.sure:
             return True
-        if self.open or item in self.maybe:
+        if not self._is_complete or item in self._unsure:
             raise self.undecided()
         return False
 
     def excludes(self, other: Candidates[object]) -> bool:
-        """The two cannot mean the same thing. Undecided where they merely may."""
+        """The two have nothing in common. Undecided where that depends on an unknown value."""
         mine, theirs = set[object](self.at_most()), set(other.at_most())
         if not mine or not theirs:
             raise Undecided(_UNSET)
@@ -131,72 +193,75 @@ class Candidates(Generic[T_co]):
             return False
         raise (other if self.is_exact else self).undecided()
 
-    def where(self, test: Callable[[T_co], U | None]) -> Match[T_co, U] | None:
-        """The candidates that pass. Where some are sure to be meant, only those."""
-        sure, sure_doubt = sift(self.sure, test)
-        maybe, maybe_doubt = sift(self.maybe, test) if self.maybe else ([], None)
-        all_maybe = len(maybe) == len(self.maybe) and not self.open
-        complete = all_maybe and len(sure) == len(self.sure)
-        if maybe and all_maybe and not self.optional:
-            return Match(sure + maybe, certain=True, complete=complete)
-        if sure:
-            return Match(sure, certain=True, complete=complete)
-        if likely := [found for found in maybe if found[0] not in self.unlikely]:
-            return Match(likely, certain=False, complete=complete)
-        if doubt := sure_doubt or maybe_doubt:
-            raise Undecided(doubt)
-        if maybe or self.open:
-            raise self.undecided()
-        return None
-
-    def certainly(self, test: Callable[[T_co], U | None]) -> Match[T_co, U] | None:
-        """As `where`, but undecided unless a candidate that passes is really meant."""
-        match = self.where(test)
-        if match and not match.certain:
-            raise self.undecided()
-        return match
-
-    def any(self, test: Callable[[T_co], object]) -> bool:
-        return self.certainly(test) is not None
-
     def map(self, convert: Callable[[T_co], U]) -> Candidates[U]:
-        maybe = [convert(item) for item in self.maybe]
-        return Candidates(map(convert, self.sure), maybe, self.doubt, open=self.open, optional=self.optional)
+        unsure = {item: convert(item) for item in self._unsure}
+        mapped = Candidates._of(
+            map(convert, self.sure), unsure.values(), self.doubt, self._is_complete, self._may_be_none
+        )
+        if self._unlikely:
+            likely = {converted for item, converted in unsure.items() if item not in self._unlikely}
+            mapped._unlikely = set(unsure.values()) - likely
+        return mapped
 
     def then(self, follow: Callable[[T_co], Candidates[U]]) -> Candidates[U]:
-        """What the candidates refer to in turn."""
+        """What the candidates point at in turn: `pool.subnets.then(lambda subnet: subnet.vpc)`."""
         if len(self.sure) == 1 and self.is_exact:
             return follow(self.sure[0])
-        possible = [follow(item) for item in self.maybe]
-        rest = Candidates(
-            maybe=[item for found in possible for item in found],
-            doubt=self.doubt,
-            open=self.open or any(found.open for found in possible),
-            optional=self.optional or not all(found.sure or (found.maybe and not found.optional) for found in possible),
+        options = [follow(item) for item in self._unsure]
+        rest = Candidates._of(
+            (),
+            [item for found in options for item in found],
+            self.doubt,
+            self._is_complete and all(found._is_complete for found in options),
+            self._may_be_none or not all(found.sure or (found._unsure and not found._may_be_none) for found in options),
         )
         return Candidates.union([*map(follow, self.sure), rest])
+
+    def undecided(self) -> Undecided:
+        return Undecided(self.doubt or (_AMBIGUOUS if self else _UNSET))
+
+    # What the model builds references with. A rule has no use for these.
+
+    @property
+    def unsure(self) -> tuple[T_co, ...]:
+        """The listed candidates that are not in `sure`."""
+        return self._unsure
+
+    @property
+    def is_complete(self) -> bool:
+        """It cannot point at anything that is not listed."""
+        return self._is_complete
 
     @staticmethod
     def union(sets: Iterable[Candidates[U]]) -> Candidates[U]:
         parts = [part for part in sets if part]
         if len(parts) == 1:
             return parts[0]
-        return Candidates(
+        return Candidates._of(
             [item for part in parts for item in part.sure],
-            [item for part in parts for item in part.maybe],
+            [item for part in parts for item in part._unsure],
             next((part.doubt for part in parts if part.doubt and not part.is_exact), None),
-            open=any(part.open for part in parts),
-            optional=all(part.optional for part in parts if part.maybe),
+            all(part._is_complete for part in parts),
+            all(part._may_be_none for part in parts if part._unsure),
         )
 
-    def doubting(self, doubt: Doubt) -> Candidates[T_co]:
-        """The same set, which may have members that are not listed."""
-        return Candidates(self.sure, self.maybe, doubt, open=True, optional=self.optional)
+    def with_sure(self: Candidates[U], items: Iterable[U]) -> Candidates[U]:
+        """The same possibilities, beside other sure members."""
+        return Candidates._of(items, self._unsure, self.doubt, self._is_complete, self._may_be_none)
 
-    def preferring(self, likely: Callable[[T_co], bool]) -> Candidates[T_co]:
-        """The same set, in which only the `likely` candidates merit a warning, if there are any."""
-        narrowed = self.map(lambda item: item)
-        unlikely = {item for item in self.maybe if not likely(item)}
-        if len(unlikely) < len(self.maybe):
-            narrowed.unlikely = unlikely
-        return narrowed
+    def doubting(self, doubt: Doubt) -> Candidates[T_co]:
+        """The same set, which may also have members that are out of view."""
+        return Candidates._of(self.sure, self._unsure, doubt, False, self._may_be_none)
+
+    def narrowed(self, fits: Callable[[T_co], bool]) -> Candidates[T_co]:
+        """Without the possibilities that do not fit, unless that would leave none."""
+        options = [item for item in self._unsure if fits(item)] or self._unsure
+        return Candidates._of(self.sure, options, self.doubt, self._is_complete, self._may_be_none)
+
+    def preferring(self, is_likely: Callable[[T_co], bool]) -> Candidates[T_co]:
+        """The same set, in which an unlikely possibility merits no warning, as long as there is a likely one."""
+        same = self.with_sure(self.sure)
+        unlikely = {item for item in self._unsure if not is_likely(item)}
+        if len(unlikely) < len(self._unsure):
+            same._unlikely = unlikely
+        return same

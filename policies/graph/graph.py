@@ -166,7 +166,7 @@ class Graph:
                 return Candidates(matches[:1])
             edges = self.edges(referrer, root)
             doubt = Doubt(f"several resources are named {key}", "refer to the resource, not to its name")
-            return Candidates(maybe=[match for match in matches if match in edges] or matches, doubt=doubt)
+            return Candidates.one_of([match for match in matches if match in edges] or matches, doubt)
         if matches:
             return Candidates(matches)
         self.missing[kind, key, referrer] = Missing(kind, key, referrer)
@@ -197,7 +197,7 @@ class Graph:
         if found is None:
             return Candidates.unknown(doubt)
         if any(_hides_one(kind, edge) for edge in edges):
-            return Candidates(maybe=list(found), doubt=doubt, open=True)
+            return Candidates.one_of(list(found), doubt, complete=False)
         return found
 
     def _among(
@@ -206,13 +206,13 @@ class Graph:
         if direct := [source for source in sources if source.type in kind.keys and source not in taken]:
             is_direct = any("id" in kind.keys[source.type] for source in direct)
             is_looked_up = not is_direct and any(kind.scopes & {it.type, type_in(it.parent)} for it in sources)
-            return Candidates(maybe=direct, doubt=doubt, open=is_looked_up)
+            return Candidates.one_of(direct, doubt, complete=not is_looked_up)
         carriers = [source for source in sources if source.type in kind.carriers]
         if not carriers or depth >= _MOST_CARRIERS:
             return None
         carried = [self._carried_by(carrier, kind, depth) for carrier in carriers]
-        maybe = [item for found in carried for item in found]
-        return Candidates(maybe=maybe, doubt=doubt, open=not maybe or any(found.open for found in carried))
+        options = [item for found in carried for item in found]
+        return Candidates.one_of(options, doubt, complete=bool(options) and all(it.is_complete for it in carried))
 
     def _carried_by(self, carrier: Resource, kind: Kind, depth: int) -> Candidates[Resource]:
         found = self._carried.get((carrier, kind, depth))

@@ -37,6 +37,10 @@ class Resource:
     """The paths in `ignoreChanges`."""
     position = ""
     """Where the program declares it, as `project:///file#line,column`."""
+    aliases: Sequence[str] = ()
+    """The URNs that it may have had before this change."""
+    deletes_before_replace = False
+    is_retained_on_delete = False
     is_protected = False
     is_imported = False
     is_observed = False

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from importlib import import_module
 
-from .rule import Check, Fault, Faults, Level, Move, Rule, violation, warning
+from .fault import Edit, Fault, Faults, violation, warning
+from .rule import Check, Level, Move, Rule
 
-__all__ = ["Check", "Fault", "Faults", "Level", "Move", "Rule", "built_in_rules", "violation", "warning"]
+__all__ = ["Check", "Edit", "Fault", "Faults", "Level", "Move", "Rule", "built_in_rules", "violation", "warning"]
 
-AREAS = ("routing", "addressing", "capacity", "discovery", "userdata", "nodes")
+AREAS = ("routing", "addressing", "capacity", "discovery", "userdata", "nodes", "changes")
 
 
 def built_in_rules() -> list[Rule]:

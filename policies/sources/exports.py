@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..config import External
 from ..graph import Resource
 from ..inputs import InputError, read_file
-from ..model import tokens
+from ..model.core import tokens
 from .places import Places
 from .state import read_state
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..config import External
@@ -21,37 +20,33 @@ class Problem(NamedTuple):
     fix: str
 
 
-def gather(
-    stacks: Mapping[str, list[Resource]], external: External, locate: Callable[[], Places]
-) -> tuple[Stack, Mapping[str, list[Problem]]]:
-    """Both `stacks` and the problems are by origin. `locate` is called only if a source needs it."""
-    resources = [resource for own in stacks.values() for resource in own]
-    names = {origin: own[0].stack_name for origin, own in stacks.items() if own}
-    problems = defaultdict(
-        list, {origin: [Problem(it, "correct the setting") for it in external.problems] for origin in names}
-    )
-    if not names:
-        return Stack([]), problems
-    if external.names_stacks:
-        from .exports import read_exports
+class Sources:
+    """Reads what lies outside a stack. One of these serves a whole preview or update."""
 
-        in_view = set(names.values())
-        for export, found in read_exports(names, external, locate):
-            if isinstance(found, InputError):
-                for origin in export.users:
-                    problems[origin].append(Problem(f"{export.label} is configured, but {found}.", export.fix))
-            elif found and found[0].stack_name not in in_view:  # a stack wins over an older export of itself
-                in_view.add(found[0].stack_name)
-                resources += found
-    resources += declared_reservations(external.reservations)
-    model = Stack(resources)
-    if external.aws_lookup:
-        from .aws import look_up
+    def __init__(self, locate: Callable[[], Places]) -> None:
+        """`locate` is called only if a source needs it."""
+        self._locate = locate
 
-        seen, failures = look_up(model, list(names), external.timeout)
-        for origin, failure in failures:
-            problems[origin].append(
-                Problem(f"awsLookup is on, but {failure}.", "check the provider's credentials and permissions")
-            )
-        model = Stack([*resources, *seen]) if seen else model
-    return model, problems
+    def around(self, own: list[Resource], external: External) -> tuple[list[Resource], list[Problem]]:
+        origin, name = own[0].origin, own[0].stack_name
+        resources: list[Resource] = []
+        problems = [Problem(it, "correct the setting") for it in external.problems]
+        if external.names_stacks:
+            from .exports import read_exports
+
+            in_view = {name}
+            for export, found in read_exports({origin: name}, external, self._locate):
+                if isinstance(found, InputError):
+                    problems.append(Problem(f"{export.label} is configured, but {found}.", export.fix))
+                elif found and found[0].stack_name not in in_view:  # a stack wins over an older export of itself
+                    in_view.add(found[0].stack_name)
+                    resources += found
+        resources += declared_reservations(external.reservations)
+        if external.aws_lookup:
+            from .aws import look_up
+
+            seen, failures = look_up(Stack([*own, *resources], origin), external.timeout)
+            fix = "check the provider's credentials and permissions"
+            problems += (Problem(f"awsLookup is on, but {failure}.", fix) for failure in failures)
+            resources += seen
+        return resources, problems

@@ -8,7 +8,7 @@ from typing import Any
 from ..config.catalog import RESERVATION_FIELDS
 from ..graph import Resource, reveal
 from ..graph.values import Unknown
-from ..model import tokens
+from ..model.core import tokens
 
 _UNDECLARED = Unknown("is not declared", "add it to capacityReservations in external-resources")
 

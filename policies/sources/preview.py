@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..inputs import InputError
-from ..model.tokens import AWS_PROVIDER
+from ..model.core.tokens import AWS_PROVIDER
 
 _KEEPS_IDENTITY = ("same", "update", "import", "import-replacement")
 _LEAVES_OUT = ("delete", "read", "discard", "refresh", "remove", "diff", "output-change")

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..graph import Provider, Resource
+from ..graph.graph import STACK_REFERENCE
 from ..graph.props import Reader
 from ..graph.resource import type_in
 from ..graph.values import ENCRYPTED, MALFORMED, SIGNATURE, Doubt
@@ -16,9 +17,23 @@ from .preview import planned_states
 State = dict[str, Any]
 
 
+class StackFile(NamedTuple):
+    resources: list[Resource]
+    before: list[Resource] | None = None
+    """For a preview, the resources before its change."""
+
+
+def read_stack(data: bytes, origin: str, keep: Container[str] | None = None) -> StackFile:
+    return StackFile(read_state(data, origin, keep))
+
+
 def read_state(data: bytes, origin: str, keep: Container[str] | None = None) -> list[Resource]:
     """The resources that the engine would show a pack. With `keep`, only those types keep their properties."""
-    states = [state for state in _states(parse_json(data)) if not state.get("external") and not state.get("delete")]
+    states = [
+        state
+        for state in _states(parse_json(data))
+        if (not state.get("external") or state.get("type") == STACK_REFERENCE) and not state.get("delete")
+    ]
     resources = {state["urn"]: (_resource(state, origin, keep), state) for state in states}
     providers: dict[str, Provider] = {}
     for resource, state in resources.values():
@@ -46,7 +61,7 @@ def _states(document: Any) -> list[State]:
 def _resource(state: State, origin: str, keep: Container[str] | None) -> Resource:
     urn = state["urn"]
     type_token, name = _text(state, "type") or type_in(urn), urn.split("::", 3)[3]
-    is_read = keep is None or type_token in keep
+    is_read = keep is None or type_token in keep or type_token == STACK_REFERENCE
     inputs, outputs = (state.get("inputs") or {}, state.get("outputs")) if is_read else ({}, {})
     outputs = outputs if isinstance(outputs, dict) else {}
     if _text(state, "id"):
@@ -55,6 +70,7 @@ def _resource(state: State, origin: str, keep: Container[str] | None) -> Resourc
     resource.origin, resource.parent, resource.position = origin, _text(state, "parent"), _text(state, "sourcePosition")
     resource.dependencies, resource.ignored = _texts(state, "dependencies"), _texts(state, "ignoreChanges")
     resource.is_protected, resource.is_imported = state.get("protect") is True, bool(state.get("importID"))
+    resource.is_stub = type_token == STACK_REFERENCE  # the engine withholds it. Only its `name` is of use
     if is_read and not inputs and not outputs:
         resource.note_nothing_was_sent()
     if isinstance(edges := state.get("propertyDependencies"), dict):

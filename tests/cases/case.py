@@ -5,7 +5,7 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from tools.shop import Shop
+from policies.testing import Shop
 
 BLOCK, WARN, PASS = ("mandatory",), ("advisory",), ()
 SAME = object()
@@ -27,12 +27,19 @@ class Case(NamedTuple):
 
     def expected(self, *, deployed):
         levels = {self.rule: self.deployed if deployed else self.first}
-        for rule, expected in self.others.items():
+        overlapping = {rule: it for (prefix, rule), it in OVERLAPS.items() if self.name.startswith(prefix)}
+        for rule, expected in (self.others | overlapping).items():
             levels[rule] = expected[not deployed] if isinstance(expected, list) else expected
         return sorted((rule, level) for rule, found in levels.items() for level in found)
 
 
 CASES = []
+OVERLAPS = {}
+
+
+def expect_also(case_prefix, rule, expected):
+    """Adds to `also` of the cases whose names start with the prefix."""
+    OVERLAPS[case_prefix, rule] = expected
 
 
 def cases_of(rule, config=None):

@@ -1,6 +1,6 @@
 """Changes that cases of several areas make."""
 
-from tools.shop import ANYWHERE
+from policies.testing.shop import ANYWHERE
 
 SERVICES = ("ec2", "ecr.api", "ecr.dkr")
 ALL_OUT = {"protocol": "-1", "fromPort": 0, "toPort": 0, "cidrBlocks": [ANYWHERE]}

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ...graph import HIDDEN, Candidates, Undecided, or_else, passing
-from ..acl import AclRule, NetworkAcl
 from ..cidr import Cidr
-from ..gateway import NatGateway
-from ..image import Family
-from ..launch import Launch
-from ..security_group import EGRESS, INGRESS
-from ..stack import Stack
-from ..subnet import Subnet
-from ..target import Via
+from ..compute.image import Family
+from ..core.stack import Stack
+from ..eks.launch import Launch
+from ..network.acl import AclRule, NetworkAcl
+from ..network.gateway import NatGateway
+from ..network.security_group import EGRESS, INGRESS
+from ..network.subnet import Subnet
+from ..network.target import Via
 from .node import Node, Obstacle, Proxy
 
 _HTTPS = range(443, 444)
@@ -126,7 +126,7 @@ def _exit_subnet(gateway: NatGateway) -> Subnet | None:
 
 def _to_any(node: Node, subnets: Candidates[Subnet], *, both_ends: bool = True) -> Obstacle | None:
     """A service with an interface in each of these subnets. With some of them open, it fails only at times."""
-    if len(subnets.sure) + len(subnets.maybe) > _MOST_INTERFACES:
+    if len(subnets.sure) + len(subnets.unsure) > _MOST_INTERFACES:
         raise Undecided(HIDDEN.doubt("which of very many subnets hold a service's interfaces"))
     blocked = subnets.where(lambda subnet: _worst(_legs(node, subnet, both_ends=both_ends)))
     if not blocked:

@@ -7,10 +7,10 @@ from functools import partial
 
 from ...graph import Candidates, Undecided, listed, or_else, passing
 from ..cidr import Cidr
-from ..endpoint import Endpoint
-from ..launch import Launch
-from ..security_group import EGRESS, INGRESS, Peer, SecurityGroup
-from ..subnet import Subnet
+from ..eks.launch import Launch
+from ..network.endpoint import Endpoint
+from ..network.security_group import EGRESS, INGRESS, Peer, SecurityGroup
+from ..network.subnet import Subnet
 from .node import Node, Obstacle, Proxy
 
 HTTPS, KUBELET, DNS = 443, 10250, 53
@@ -40,7 +40,7 @@ def _as_peer(node: Node) -> Peer:
 
 
 def _named(groups: Candidates[SecurityGroup]) -> str:
-    return listed(groups.sure + tuple(group for group in groups.maybe if not group.is_untouched) or groups)
+    return listed(groups.sure + tuple(group for group in groups.unsure if not group.is_untouched) or groups)
 
 
 def _no_way_out(node: Node) -> Obstacle | None:

@@ -6,18 +6,18 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ...graph import Candidates, Undecided, known, or_else
-from .. import tokens
-from ..cluster import Cluster
-from ..endpoint import Endpoint, HostedZone
-from ..entity import Entity, once
-from ..fleet import Fleet
-from ..launch import Launch
-from ..route import Route
-from ..stack import Stack
-from ..subnet import Subnet
-from ..table import RouteTable
-from ..target import Via
-from ..vpc import Vpc
+from ..core import tokens
+from ..core.entity import Entity, once
+from ..core.stack import Stack
+from ..eks.cluster import Cluster
+from ..eks.fleet import Fleet
+from ..eks.launch import Launch
+from ..network.endpoint import Endpoint, HostedZone
+from ..network.route import Route
+from ..network.subnet import Subnet
+from ..network.table import RouteTable
+from ..network.target import Via
+from ..network.vpc import Vpc
 
 INTERFACE_SERVICES = ("ec2", "ecr.api", "ecr.dkr")
 NEVER_JOINS = "The nodes start, but never join the cluster."
@@ -133,10 +133,7 @@ def nodes_of(launch: Launch) -> Candidates[Node]:
 
 
 def _nodes_of(launch: Launch) -> Candidates[Node]:
-    subnets = launch.fleet.subnets
-    nodes = subnets.map(lambda subnet: Node(launch, subnet))
-    nodes.unlikely = {node for node in nodes.maybe if node.subnet in subnets.unlikely}
-    return nodes
+    return launch.fleet.subnets.map(lambda subnet: Node(launch, subnet))
 
 
 def _endpoints_for(vpc: Vpc, service: str) -> Candidates[Endpoint]:
@@ -151,7 +148,7 @@ def _endpoints_for(vpc: Vpc, service: str) -> Candidates[Endpoint]:
         except Undecided as undecided:
             maybe.append(endpoint)
             doubt = undecided.doubt
-    return Candidates(sure, maybe, doubt, open=endpoints.open, optional=True)
+    return Candidates.perhaps(maybe, doubt, sure=sure, complete=endpoints.is_complete)
 
 
 def _takes_over_name(endpoint: Endpoint) -> bool:
@@ -176,5 +173,5 @@ def _vpcs_with_hosts(stack: Stack) -> set[Vpc | None]:
     found: set[Vpc | None] = {None} if stack.graph.of_type(tokens.LOAD_BALANCER, tokens.ECS_SERVICE) else set()
     for fleet in stack.all(Fleet):
         if or_else(lambda: fleet.membership, None) is None:  # noqa: B023
-            found |= {None} if fleet.vpc.open else set(fleet.vpc)
+            found |= set(fleet.vpc) if fleet.vpc.is_complete else {None}
     return found

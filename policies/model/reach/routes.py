@@ -6,13 +6,13 @@ from collections.abc import Callable
 from functools import partial
 
 from ...graph import listed, or_else
-from ..endpoint import Endpoint
-from ..gateway import NatGateway
-from ..path import dead_end, next_hops
-from ..route import Route
-from ..settings import LaunchTemplate
-from ..table import RouteTable
-from ..target import BEYOND_VIEW, Via
+from ..compute.settings import LaunchTemplate
+from ..network.endpoint import Endpoint
+from ..network.gateway import NatGateway
+from ..network.path import dead_end, next_hops
+from ..network.route import Route
+from ..network.table import RouteTable
+from ..network.target import BEYOND_VIEW, Via
 from .node import INTERFACE_SERVICES, Client, Node, Obstacle, Proxy, serves_name
 
 _TO_SHARED_SERVICES = frozenset({Via.PEERING, Via.TRANSIT, Via.CORE_NETWORK})

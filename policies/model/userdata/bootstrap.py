@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ...graph import HIDDEN, Props, Secret, Undecided, or_else, reveal
 from ...graph.values import MALFORMED, decode
-from .. import safe_yaml
-from ..entity import once
+from ..core import safe_yaml
+from ..core.entity import once
 from .document import BOM, Document, Format
 from .shell import Call, Script, variables_expanded, variables_set, without_comments
 

@@ -10,8 +10,11 @@ Example:
 Fix: Take the subnet's `vpcId` from the association, or add the association to `dependsOn`.
 """
 
+from functools import partial
+
 from ...model import BlockAssociation, Subnet
-from ..rule import Faults, Level, Rule, violation
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("cidr-association-order", Level.ADVISORY, __doc__)
 
@@ -30,5 +33,5 @@ def _waits_for_block(subnet: Subnet, version: int) -> Faults:
         )
 
 
-rule.check(Subnet)(lambda subnet: _waits_for_block(subnet, 4))
-rule.check(Subnet)(lambda subnet: _waits_for_block(subnet, 6))
+rule.check(Subnet)(partial(_waits_for_block, version=4))
+rule.check(Subnet)(partial(_waits_for_block, version=6))

@@ -12,7 +12,8 @@ Fix: Give the VPCs distinct ranges, or join them by a transit gateway, which all
 """
 
 from ...model import Peering
-from ..rule import Faults, Level, Rule, violation
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("cidr-peering-overlap", Level.MANDATORY, __doc__)
 

@@ -12,7 +12,8 @@ Fix: Add a free block from the primary's own range, or from `100.64.0.0/10`.
 
 from ...model import BlockAssociation, Cidr
 from ...model.cidr import RFC_1918, block
-from ..rule import Faults, Level, Rule, violation
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("cidr-secondary-block", Level.MANDATORY, __doc__)
 

@@ -11,7 +11,8 @@ Fix: Pick a private range that nothing else uses, such as `172.20.0.0/16`, or le
 """
 
 from ...model import Cidr, Cluster
-from ..rule import Faults, Level, Rule, violation, warning
+from ..fault import Faults, violation, warning
+from ..rule import Level, Rule
 
 rule = Rule("cidr-service-range", Level.MANDATORY, __doc__)
 

@@ -10,9 +10,11 @@ Example:
 Fix: Pick a block inside the VPC's, or add the range with a `VpcIpv4CidrBlockAssociation`.
 """
 
-from ...graph import listed
-from ...model import Subnet, Vpc
-from ..rule import Faults, Level, Rule, violation
+from functools import partial
+
+from ...model import Subnet, Vpc, listed
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("cidr-subnet-in-vpc", Level.MANDATORY, __doc__)
 
@@ -38,5 +40,5 @@ def _inside_vpc(subnet: Subnet, version: int) -> Faults:
         )
 
 
-rule.check(Subnet)(lambda subnet: _inside_vpc(subnet, 4))
-rule.check(Subnet)(lambda subnet: _inside_vpc(subnet, 6))
+rule.check(Subnet)(partial(_inside_vpc, version=4))
+rule.check(Subnet)(partial(_inside_vpc, version=6))

@@ -9,8 +9,11 @@ Example:
 Fix: Give each subnet a range of its own.
 """
 
+from functools import partial
+
 from ...model import Subnet
-from ..rule import Faults, Level, Rule, violation
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("cidr-subnet-overlap", Level.MANDATORY, __doc__)
 
@@ -31,5 +34,5 @@ def _own_range(subnet: Subnet, version: int) -> Faults:
         )
 
 
-rule.check(Subnet)(lambda subnet: _own_range(subnet, 4))
-rule.check(Subnet)(lambda subnet: _own_range(subnet, 6))
+rule.check(Subnet)(partial(_own_range, version=4))
+rule.check(Subnet)(partial(_own_range, version=6))

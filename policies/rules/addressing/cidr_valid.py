@@ -10,7 +10,6 @@ Fix: Write the network address and a prefix length that the field takes: /16 to 
 subnets, and /44 to /64 for IPv6 subnets.
 """
 
-from ...graph import Undecided
 from ...model import (
     AclRule,
     BlockAssociation,
@@ -22,9 +21,11 @@ from ...model import (
     PrefixList,
     Route,
     Subnet,
+    Undecided,
     Vpc,
 )
-from ..rule import Faults, Level, Rule, violation
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("cidr-valid", Level.MANDATORY, __doc__)
 

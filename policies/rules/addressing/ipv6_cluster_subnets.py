@@ -10,9 +10,9 @@ Example:
 Fix: Make the subnets dual-stack, and set `assignIpv6AddressOnCreation` on those that hold nodes.
 """
 
-from ...graph import Candidates
-from ...model import Cluster, Entity, FargateProfile, Launch, NodePool, Subnet
-from ..rule import Faults, Level, Rule, violation
+from ...model import Candidates, Cluster, Entity, FargateProfile, Launch, NodePool, Subnet
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("ipv6-cluster-subnets", Level.MANDATORY, __doc__)
 

@@ -10,7 +10,8 @@ Fix: Add an `EgressOnlyInternetGateway`, and route `::/0` to it.
 """
 
 from ...model import NodePool, RouteTable, Subnet, Via
-from ..rule import Faults, Level, Rule, violation
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("ipv6-egress", Level.ADVISORY, __doc__)
 

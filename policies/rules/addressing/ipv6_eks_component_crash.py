@@ -11,10 +11,10 @@ Example:
 Fix: Use an egress-only gateway for the route, or an `aws.eks.FargateProfile` in place of `fargate`.
 """
 
-from ...graph import passing
-from ...model import EksComponent, Route, Subnet
-from ...model.component import crashing_route
-from ..rule import Faults, Level, Rule, violation
+from ...model import EksComponent, Route, Subnet, passing
+from ...model.eks.component import crashing_route
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("ipv6-eks-component-crash", Level.MANDATORY, __doc__)
 

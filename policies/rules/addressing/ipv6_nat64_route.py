@@ -11,8 +11,9 @@ Fix: Route `64:ff9b::/96` to a NAT gateway, or turn `enableDns64` off. EKS pods 
 
 from ...model import RouteTable, Subnet, Via
 from ...model.cidr import NAT64
-from ...model.target import BEYOND_VIEW
-from ..rule import Faults, Level, Rule, violation
+from ...model.network.target import BEYOND_VIEW
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("ipv6-nat64-route", Level.ADVISORY, __doc__)
 

@@ -13,10 +13,10 @@ Example:
 Fix: Send `::/0` to an `EgressOnlyInternetGateway`, as `egressOnlyGatewayId`.
 """
 
-from ...graph import Match, or_else
-from ...model import Entity, Route, RouteTable, Subnet, Via
-from ...model.tags import PUBLIC_ROLE
-from ..rule import Fault, Faults, Level, Rule, violation
+from ...model import Entity, Match, Route, RouteTable, Subnet, Via, or_else
+from ...model.core.tags import PUBLIC_ROLE
+from ..fault import Fault, Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("ipv6-private-subnet-gateway", Level.MANDATORY, __doc__)
 

@@ -11,9 +11,9 @@ Fix: Give the subnet an `ipv6CidrBlock`, or turn the setting off.
 
 from collections.abc import Callable
 
-from ...graph import known, listed
-from ...model import Subnet
-from ..rule import Faults, Level, Rule, violation
+from ...model import Subnet, known, listed
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("ipv6-subnet-flags", Level.MANDATORY, __doc__)
 

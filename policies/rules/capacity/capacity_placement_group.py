@@ -11,10 +11,10 @@ Example:
 Fix: Give the group subnets in one zone, and make the reservation in the same placement group.
 """
 
-from ...graph import listed
-from ...model import Fleet, Launch, Reservation
-from ...model.zone import distinct_zones, require_one_zone
-from ..rule import Faults, Level, Rule, violation, warning
+from ...model import Fleet, Launch, Reservation, listed
+from ...model.network.zone import distinct_zones, require_one_zone
+from ..fault import Faults, violation, warning
+from ..rule import Level, Rule
 
 rule = Rule("capacity-placement-group", Level.MANDATORY, __doc__)
 

@@ -12,9 +12,9 @@ Fix: Reserve more, lower the desired size, or target a resource group, which fal
 
 from collections import defaultdict
 
-from ...graph import known, listed
-from ...model import Fleet, Reservation, ScalingGroup, Stack
-from ..rule import Faults, Level, Rule, violation
+from ...model import Fleet, Reservation, ScalingGroup, Stack, known, listed
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("capacity-reservation-count", Level.ADVISORY, __doc__)
 

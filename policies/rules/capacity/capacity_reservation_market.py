@@ -12,10 +12,10 @@ Example:
 Fix: Make the market type, the capacity type and the kind of reservation agree.
 """
 
-from ...graph import Candidates, listed, or_else
-from ...model import Fleet, Launch, ManagedGroup, ReservationChoice, ScalingGroup, Settings
-from ...model.capacity import CAPACITY_BLOCK_MARKET, RESERVATIONS_ONLY
-from ..rule import Faults, Level, Rule, violation, warning
+from ...model import Candidates, Fleet, Launch, ManagedGroup, ReservationChoice, ScalingGroup, Settings, listed, or_else
+from ...model.compute.capacity import CAPACITY_BLOCK_MARKET, RESERVATIONS_ONLY
+from ..fault import Faults, violation, warning
+from ..rule import Level, Rule
 
 rule = Rule("capacity-reservation-market", Level.MANDATORY, __doc__)
 

@@ -13,10 +13,11 @@ Fix: Launch the type, platform and tenancy that are reserved.
 """
 
 from collections.abc import Callable
+from functools import partial
 
-from ...graph import listed
-from ...model import Family, Fleet, Launch, Reservation
-from ..rule import Faults, Level, Rule, violation
+from ...model import Family, Fleet, Launch, Reservation, listed
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("capacity-reservation-match", Level.MANDATORY, __doc__)
 
@@ -61,6 +62,6 @@ def _compare(launch: Launch, difference: Callable[[Launch, Reservation], Differe
     )
 
 
-rule.check_launches(Fleet)(lambda launch: _compare(launch, _type))
-rule.check_launches(Fleet)(lambda launch: _compare(launch, _platform))
-rule.check_launches(Fleet)(lambda launch: _compare(launch, _tenancy))
+rule.check_launches(Fleet)(partial(_compare, difference=_type))
+rule.check_launches(Fleet)(partial(_compare, difference=_platform))
+rule.check_launches(Fleet)(partial(_compare, difference=_tenancy))

@@ -11,13 +11,34 @@ Fix: Name it in the launch template's `capacityReservationTarget`, or set `insta
 
 from collections import defaultdict
 
-from ...graph import HIDDEN, Undecided, any_of
-from ...model import Cluster, Fleet, Launch, Reservation, Stack, Workloads
-from ..rule import Faults, Level, Rule, violation
+from ...model import (
+    HIDDEN,
+    Candidates,
+    Cluster,
+    Fleet,
+    Launch,
+    Reservation,
+    ScalingGroup,
+    Settings,
+    Stack,
+    Undecided,
+    Workloads,
+    any_of,
+)
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("capacity-reservation-unused", Level.ADVISORY, __doc__)
 
 _EFFECT = "It is billed while it stands idle."
+
+
+def _named_reservations(stack: Stack) -> Candidates[Reservation]:
+    """Those that a launch names, directly or through a resource group."""
+    holders: list[Settings | ScalingGroup] = [*stack.all(Settings), *stack.all(ScalingGroup)]
+    choices = [holder.reservation_choice for holder in holders]
+    named = [choice.reservations for choice in choices]
+    return Candidates.union(named + [choice.groups.then(lambda group: group.reservations) for choice in choices])
 
 
 def _launches_by_type(stack: Stack) -> dict[str | None, list[Launch]]:
@@ -31,7 +52,7 @@ def _launches_by_type(stack: Stack) -> dict[str | None, list[Launch]]:
 @rule.check(Reservation)
 def used(reservation: Reservation) -> Faults:
     stack = reservation.stack
-    if reservation.is_named():
+    if stack.shared(_named_reservations).includes(reservation):
         return
     if (
         not stack.all(Fleet)

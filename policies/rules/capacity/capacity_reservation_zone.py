@@ -13,10 +13,10 @@ Example:
 Fix: Give the group only the subnets in the reservation's zone.
 """
 
-from ...graph import Candidates, Undecided, any_of, listed
-from ...model import Fleet, Launch, Reservation
-from ...model.zone import Place, distinct_zones
-from ..rule import Faults, Level, Rule, violation
+from ...model import Candidates, Fleet, Launch, Reservation, Undecided, any_of, listed
+from ...model.network.zone import Place, distinct_zones
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("capacity-reservation-zone", Level.MANDATORY, __doc__)
 

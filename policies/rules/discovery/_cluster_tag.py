@@ -1,7 +1,6 @@
 """What the rules about `kubernetes.io/cluster/<name>` share."""
 
-from ...graph import or_else
-from ...model import Cluster, Tags
+from ...model import Cluster, Tags, or_else
 
 _LAST_IN_TREE_PROVIDER = (1, 25)
 

@@ -11,10 +11,12 @@ Fix: Tag the group `k8s.io/cluster-autoscaler/enabled` and `k8s.io/cluster-autos
 need not propagate.
 """
 
-from ...graph import listed
-from ...model import ScalingGroup, Workloads
-from ...model.autoscaler import ENABLED_TAG, TAG_PREFIX, discovery_keys
-from ..rule import Faults, Level, Rule, violation
+from functools import partial
+
+from ...model import ScalingGroup, Workloads, listed, or_else
+from ...model.eks.autoscaler import ENABLED_TAG, TAG_PREFIX, discovery_keys
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("tags-autoscaler", Level.ADVISORY, __doc__)
 
@@ -27,7 +29,7 @@ def discoverable(group: ScalingGroup) -> Faults:
     if not (installs or own_keys or workloads.names_autoscaler) or group.min_size == group.max_size:
         return
     cluster = group.cluster.one()
-    installs = [install for install in installs if cluster in install.cluster or install.cluster.open]
+    installs = [install for install in installs if or_else(partial(install.cluster.includes, cluster), True)]
     if not installs and not workloads.names_autoscaler and not own_keys:
         return
     options = [discovery_keys(install, cluster) for install in installs] or [[ENABLED_TAG, TAG_PREFIX + cluster.name]]

@@ -11,10 +11,10 @@ Example:
 Fix: Build the key from the cluster's `name` output, or give the cluster a fixed `name`.
 """
 
-from ...graph import Candidates
-from ...model import Cluster, Entity, Launch, NodePool, SecurityGroup, Subnet, Tags, Vpc
-from ...model.tags import CLUSTER_TAG
-from ..rule import Fault, Faults, Level, Rule, violation
+from ...model import Candidates, Cluster, Entity, Launch, NodePool, SecurityGroup, Subnet, Tags, Vpc
+from ...model.core.tags import CLUSTER_TAG
+from ..fault import Fault, Faults, violation
+from ..rule import Level, Rule
 from ._cluster_tag import effect_on_nodes, mistaken_name
 
 rule = Rule("tags-cluster-name", Level.MANDATORY, __doc__)

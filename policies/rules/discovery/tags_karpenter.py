@@ -11,9 +11,9 @@ Example:
 Fix: Give the private subnets and the nodes' security group the tags that the selectors ask for.
 """
 
-from ...graph import Candidates
-from ...model import Entity, NodeClass, SecurityGroup, Subnet
-from ..rule import Fault, Faults, Level, Rule, violation
+from ...model import Candidates, Entity, NodeClass, SecurityGroup, Subnet
+from ..fault import Fault, Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("tags-karpenter", Level.ADVISORY, __doc__)
 

@@ -9,10 +9,10 @@ Example:
 Fix: Upgrade the controller, or add the tag with the value `shared`.
 """
 
-from ...graph import Candidates
-from ...model import Cluster, Subnet, Vpc
-from ...model.tags import CLUSTER_TAG
-from ..rule import Faults, Level, Rule, violation
+from ...model import Candidates, Cluster, Subnet, Vpc
+from ...model.core.tags import CLUSTER_TAG
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("tags-legacy-cluster", Level.DISABLED, __doc__)
 

@@ -12,9 +12,9 @@ Fix: Set `instanceMetadataTags` to `disabled`, and read tags through the EC2 API
 
 import re
 
-from ...graph import listed
-from ...model import Fleet, Launch
-from ..rule import Faults, Level, Rule, violation, warning
+from ...model import Fleet, Launch, listed
+from ..fault import Faults, violation, warning
+from ..rule import Level, Rule
 
 rule = Rule("tags-metadata-keys", Level.MANDATORY, __doc__)
 

@@ -13,10 +13,10 @@ Fix: Set `propagateAtLaunch` on the group's tag, or put the tag in the template'
 `instance`.
 """
 
-from ...graph import or_else
-from ...model import Launch, NodePool
-from ...model.tags import CLUSTER_TAG, LEGACY_CLUSTER_TAG
-from ..rule import Faults, Level, Rule, violation
+from ...model import Launch, NodePool, or_else
+from ...model.core.tags import CLUSTER_TAG, LEGACY_CLUSTER_TAG
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 from ._cluster_tag import effect_on_nodes, mistaken_name
 
 rule = Rule("tags-node-cluster", Level.MANDATORY, __doc__)

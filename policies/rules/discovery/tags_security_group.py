@@ -10,10 +10,10 @@ Example:
 Fix: Leave the tag on exactly one of the groups.
 """
 
-from ...graph import listed
-from ...model import Launch, NodePool, Workloads
-from ...model.tags import CLUSTER_TAG
-from ..rule import Faults, Level, Rule, violation
+from ...model import Launch, NodePool, Workloads, listed
+from ...model.core.tags import CLUSTER_TAG
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("tags-security-group", Level.ADVISORY, __doc__)
 
@@ -29,12 +29,11 @@ def one_tagged_group(launch: Launch) -> Faults:
     pool = launch.fleet
     for listed_groups in launch.interface_groups:
         # An edge to the VPC never means its default group here, nor, in pulumi-eks, one to the cluster its group.
-        likely = (
+        groups = [
             it
-            for it in listed_groups.maybe
-            if not it.is_untouched and not (it.is_made_by_eks and pool.is_from_pulumi_eks)
-        )
-        groups = [*listed_groups.sure, *likely]
+            for it in listed_groups
+            if it in listed_groups.sure or not (it.is_untouched or (it.is_made_by_eks and pool.is_from_pulumi_eks))
+        ]
         if len(groups) < 2:
             continue
         key = CLUSTER_TAG + pool.cluster.one().name

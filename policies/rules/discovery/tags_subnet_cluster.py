@@ -10,10 +10,10 @@ Example:
 Fix: Add this cluster's tag too, with the value `shared`, or remove the cluster tags from the subnets.
 """
 
-from ...graph import Candidates, listed, or_else
-from ...model import Cluster, Subnet, Vpc, Workloads
-from ...model.tags import CLUSTER_TAG, INTERNAL_ROLE, PUBLIC_ROLE
-from ..rule import Faults, Level, Rule, violation
+from ...model import Candidates, Cluster, Subnet, Vpc, Workloads, listed, or_else
+from ...model.core.tags import CLUSTER_TAG, INTERNAL_ROLE, PUBLIC_ROLE
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 from ._cluster_tag import mistaken_name
 
 rule = Rule("tags-subnet-cluster", Level.ADVISORY, __doc__)

@@ -12,8 +12,9 @@ value `1`.
 """
 
 from ...model import Cluster, Vpc, Workloads
-from ...model.tags import INTERNAL_ROLE, PUBLIC_ROLE
-from ..rule import Faults, Level, Rule, violation
+from ...model.core.tags import INTERNAL_ROLE, PUBLIC_ROLE
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("tags-subnet-role-missing", Level.ADVISORY, __doc__)
 

@@ -11,11 +11,11 @@ Fix: Tag private subnets `kubernetes.io/role/internal-elb`, and keep `kubernetes
 
 from collections.abc import Collection
 
-from ...graph import Match, listed, passing
-from ...model import Cluster, Entity, RouteTable, Subnet, Via, Vpc
-from ...model.tags import INTERNAL_ROLE, PUBLIC_ROLE
-from ...model.target import BEYOND_VIEW
-from ..rule import Fault, Faults, Level, Rule, violation
+from ...model import Cluster, Entity, Match, RouteTable, Subnet, Via, Vpc, listed, passing
+from ...model.core.tags import INTERNAL_ROLE, PUBLIC_ROLE
+from ...model.network.target import BEYOND_VIEW
+from ..fault import Fault, Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("tags-subnet-role-tier", Level.MANDATORY, __doc__)
 

@@ -8,9 +8,12 @@ Example:
 Fix: Set the value to `1`.
 """
 
+from functools import partial
+
 from ...model import Subnet
-from ...model.tags import INTERNAL_ROLE, PUBLIC_ROLE, ROLE_VALUES
-from ..rule import Faults, Level, Rule, violation
+from ...model.core.tags import INTERNAL_ROLE, PUBLIC_ROLE, ROLE_VALUES
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("tags-subnet-role-value", Level.ADVISORY, __doc__)
 
@@ -25,5 +28,5 @@ def _accepted_value(subnet: Subnet, role: str) -> Faults:
         )
 
 
-rule.check(Subnet)(lambda subnet: _accepted_value(subnet, PUBLIC_ROLE))
-rule.check(Subnet)(lambda subnet: _accepted_value(subnet, INTERNAL_ROLE))
+rule.check(Subnet)(partial(_accepted_value, role=PUBLIC_ROLE))
+rule.check(Subnet)(partial(_accepted_value, role=INTERNAL_ROLE))

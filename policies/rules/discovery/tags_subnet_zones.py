@@ -10,11 +10,11 @@ Example:
 Fix: Tag a subnet of that tier in a second zone.
 """
 
-from ...graph import Candidates, listed
-from ...model import Cluster, Entity, Subnet, Vpc, Workloads
-from ...model.tags import INTERNAL_ROLE, PUBLIC_ROLE, ROLE_VALUES
-from ...model.zone import distinct_zones, require_one_zone
-from ..rule import Faults, Level, Rule, violation
+from ...model import Candidates, Cluster, Entity, Subnet, Vpc, Workloads, listed
+from ...model.core.tags import INTERNAL_ROLE, PUBLIC_ROLE, ROLE_VALUES
+from ...model.network.zone import distinct_zones, require_one_zone
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("tags-subnet-zones", Level.ADVISORY, __doc__)
 

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from ...graph import Candidates, listed, or_else
-from ...model import Entity, Launch
+from ...model import Candidates, Entity, Launch, listed, or_else
 from ...model.reach import Client, Node, Obstacle, nodes_of
-from ..rule import Faults, violation
+from ..fault import Faults, violation
 
 C = TypeVar("C", bound=Client)
 

@@ -11,11 +11,11 @@ Example:
 Fix: Set `accessConfig.authenticationMode`, and declare one entry for each principal.
 """
 
-from ...graph import known, listed, or_else
-from ...model import Access, AccessEntry, Cluster, Entity
-from ...model.access import FIXED_ENTRY_TYPES
-from ...model.cluster import API_MODES
-from ..rule import Faults, Level, Rule, violation
+from ...model import Access, AccessEntry, Cluster, Entity, known, listed, or_else
+from ...model.eks.access import FIXED_ENTRY_TYPES
+from ...model.eks.cluster import API_MODES
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("cluster-access-entries", Level.MANDATORY, __doc__)
 
@@ -49,7 +49,7 @@ def auto_mode(cluster: Cluster) -> Faults:
 
 @rule.check(AccessEntry)
 def one_entry(entry: AccessEntry) -> Faults:
-    if (first := entry.stack.senior(entry.entries)) is not entry:
+    if (first := entry.stack.first_claimant(entry.entries)) is not entry:
         cause = f"{entry} and {first} are both for {entry.principal.one()}."
         yield violation(
             entry, cause, effect="EKS refuses the second with ResourceInUseException.", fix="keep one of them"

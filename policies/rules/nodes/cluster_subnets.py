@@ -9,10 +9,10 @@ Example:
 Fix: List subnets in at least two regional zones of one VPC.
 """
 
-from ...graph import known, listed
-from ...model import Cluster, Subnet
-from ...model.zone import distinct_zones, require_one_zone
-from ..rule import Faults, Level, Rule, violation
+from ...model import Cluster, Subnet, known, listed
+from ...model.network.zone import distinct_zones, require_one_zone
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("cluster-subnets", Level.MANDATORY, __doc__)
 

@@ -9,9 +9,9 @@ Example:
 Fix: Use subnets that reach the internet through a NAT gateway, or not at all.
 """
 
-from ...graph import or_else
-from ...model import FargateProfile, Subnet
-from ..rule import Faults, Level, Rule, violation
+from ...model import FargateProfile, Subnet, or_else
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("fargate-subnets", Level.MANDATORY, __doc__)
 

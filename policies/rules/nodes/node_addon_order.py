@@ -11,9 +11,9 @@ Example:
 Fix: Create `vpc-cni` before the nodes, and `coredns` after them.
 """
 
-from ...graph import listed
-from ...model import Addon, Workloads
-from ..rule import Faults, Level, Rule, violation
+from ...model import Addon, Workloads, listed
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("node-addon-order", Level.ADVISORY, __doc__)
 

@@ -9,10 +9,10 @@ Example:
 Fix: Set `amiType` to match, such as `AL2023_ARM_64_STANDARD`.
 """
 
-from ...graph import listed
-from ...model import Family, Launch, ManagedGroup
-from ...model.image import ARM, X86, architecture_of_ami_type, architecture_of_instance
-from ..rule import Faults, Level, Rule, violation
+from ...model import Family, Launch, ManagedGroup, listed
+from ...model.compute.image import ARM, X86, architecture_of_ami_type, architecture_of_instance
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("node-ami", Level.MANDATORY, __doc__)
 

@@ -10,11 +10,11 @@ Example:
 Fix: Add an `aws.eks.AccessEntry` of type `EC2_LINUX` or `EC2_WINDOWS` for the role.
 """
 
-from ...graph import HIDDEN, Undecided, listed
-from ...model import AccessEntry, AuthMap, Launch, NodePool, Role
-from ...model.access import NODE_ENTRY_TYPES, NODE_GROUPS
-from ...model.cluster import API_MODES
-from ..rule import Fault, Faults, Level, Rule, violation
+from ...model import HIDDEN, AccessEntry, AuthMap, Launch, NodePool, Role, Undecided, listed
+from ...model.eks.access import NODE_ENTRY_TYPES, NODE_GROUPS
+from ...model.eks.cluster import API_MODES
+from ..fault import Fault, Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("node-authorization", Level.ADVISORY, __doc__)
 

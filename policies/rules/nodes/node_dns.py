@@ -9,9 +9,9 @@ Example:
 Fix: Turn on `enableDnsSupport` and `enableDnsHostnames`.
 """
 
-from ...graph import Candidates
-from ...model import Cluster, NodePool, Vpc
-from ..rule import Faults, Level, Rule, violation, warning
+from ...model import Candidates, Cluster, NodePool, Vpc
+from ..fault import Faults, violation, warning
+from ..rule import Level, Rule
 
 rule = Rule("node-dns", Level.MANDATORY, __doc__)
 

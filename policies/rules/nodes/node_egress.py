@@ -11,10 +11,10 @@ Example:
 Fix: Put the nodes in private subnets whose table sends `0.0.0.0/0` to a NAT gateway.
 """
 
-from ...graph import Candidates
-from ...model import Cluster, FargateProfile, Launch, NodePool
+from ...model import Candidates, Cluster, FargateProfile, Launch, NodePool
 from ...model.reach import Client, Obstacle, route_obstacle
-from ..rule import Faults, Level, Rule
+from ..fault import Faults
+from ..rule import Level, Rule
 from ._obstacles import blocked, blocked_nodes
 
 rule = Rule("node-egress", Level.MANDATORY, __doc__)

@@ -10,9 +10,9 @@ Example:
 Fix: Turn on `endpointPrivateAccess`, or list each NAT gateway's address.
 """
 
-from ...graph import Candidates, or_else
-from ...model import Cidr, Cluster, NatGateway, NodePool, Subnet, Via
-from ..rule import Fault, Faults, Level, Rule, violation
+from ...model import Candidates, Cidr, Cluster, NatGateway, NodePool, Subnet, Via, or_else
+from ..fault import Fault, Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("node-endpoint-access", Level.ADVISORY, __doc__)
 

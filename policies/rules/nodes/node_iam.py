@@ -11,11 +11,11 @@ Example:
 Fix: Attach the policies that the finding names, and trust `ec2.amazonaws.com`.
 """
 
-from ...graph import listed, passing
-from ...model import Cluster, Launch, NodePool, Role, Workloads
-from ...model.cluster import PodIdentity
-from ...model.iam import CNI_POLICY, WORKER_POLICY
-from ..rule import Faults, Level, Rule, violation
+from ...model import Cluster, Launch, NodePool, Role, Workloads, listed, passing
+from ...model.eks.addon import PodIdentity
+from ...model.identity.iam import CNI_POLICY, WORKER_POLICY
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("node-iam", Level.ADVISORY, __doc__)
 

@@ -10,9 +10,9 @@ Example:
 Fix: Use a domain of your own, or `node.kubernetes.io/`.
 """
 
-from ...graph import listed
-from ...model import Launch, ManagedGroup, NodePool
-from ..rule import Faults, Level, Rule, violation
+from ...model import Launch, ManagedGroup, NodePool, listed
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("node-labels", Level.MANDATORY, __doc__)
 

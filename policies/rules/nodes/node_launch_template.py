@@ -9,9 +9,9 @@ Example:
 Fix: Give each setting in the one place that the finding names.
 """
 
-from ...graph import passing
-from ...model import Launch, ManagedGroup
-from ..rule import Fault, Faults, Level, Rule, violation
+from ...model import Launch, ManagedGroup, passing
+from ..fault import Fault, Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("node-launch-template", Level.MANDATORY, __doc__)
 

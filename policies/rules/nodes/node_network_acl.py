@@ -12,7 +12,8 @@ Fix: Add the rule that the finding names, with a lower number than any rule that
 
 from ...model import Launch, NodePool
 from ...model.reach import acl_obstacle
-from ..rule import Faults, Level, Rule
+from ..fault import Faults
+from ..rule import Level, Rule
 from ._obstacles import blocked_nodes
 
 rule = Rule("node-network-acl", Level.MANDATORY, __doc__)

@@ -11,7 +11,8 @@ Fix: Pass the template's `latestVersion`, and put tags in the group's own `tags`
 """
 
 from ...model import Fleet, ManagedGroup, ScalingGroup, ScalingTag
-from ..rule import Faults, Level, Rule, violation
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("node-perpetual-diff", Level.ADVISORY, __doc__)
 

@@ -10,9 +10,9 @@ Example:
 Fix: Check the code that picks the subnets. A resource's properties are outputs, and never equal a string.
 """
 
-from ...graph import listed, or_else
-from ...model import Fleet, ManagedGroup, NodePool, Subnet
-from ..rule import Faults, Level, Rule, violation
+from ...model import Fleet, ManagedGroup, NodePool, Subnet, listed, or_else
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("node-subnets", Level.MANDATORY, __doc__)
 

@@ -10,9 +10,9 @@ Example:
 Fix: Admit `AWSServiceRoleForAutoScaling` in the key's policy, or give it a `kms.Grant`.
 """
 
-from ...graph import like
-from ...model import Fleet, Launch, ScalingGroup
-from ..rule import Faults, Level, Rule, violation
+from ...model import Fleet, Launch, ScalingGroup, like
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("node-volume-key", Level.ADVISORY, __doc__)
 

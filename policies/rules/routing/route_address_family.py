@@ -11,7 +11,8 @@ Fix: Send outbound IPv6 to an egress-only gateway, and outbound IPv4 to a NAT ga
 
 from ...model import Route, Via
 from ...model.cidr import NAT64
-from ..rule import Faults, Level, Rule, violation
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("route-address-family", Level.MANDATORY, __doc__)
 

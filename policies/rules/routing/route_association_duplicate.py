@@ -10,25 +10,25 @@ Example:
 Fix: Keep one association, and put all of the subnet's routes in that table.
 """
 
-from ...graph import Candidates, listed, or_else
-from ...model import Subnet, TableAssociation
-from ...model.gateway import AnyGateway
-from ..rule import Faults, Level, Rule, violation
+from ...model import Candidates, Subnet, TableAssociation, listed, or_else
+from ...model.network.gateway import AnyGateway
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("route-association-duplicate", Level.MANDATORY, __doc__)
 
 
 @rule.check(TableAssociation)
 def one_table(association: TableAssociation) -> Faults:
-    def standing_rival(member: Subnet | AnyGateway) -> TableAssociation | None:
-        standing = association.standing(member.table_associations)
-        return None if standing is association else standing
+    def earlier_association(member: Subnet | AnyGateway) -> TableAssociation | None:
+        first = association.first_among(member.table_associations)
+        return None if first is association else first
 
     def has_other_table(rival: TableAssociation) -> bool:
         return or_else(lambda: association.table.excludes(rival.table), False)
 
     members: Candidates[Subnet | AnyGateway] = association.subnet or association.gateway
-    if taken := members.certainly(standing_rival):
+    if taken := members.certainly(earlier_association):
         differs = all(map(has_other_table, taken.answers))
         rival = taken.answers[0]
         yield violation(

@@ -12,8 +12,8 @@ Fix: Use a gateway and subnets of the table's own VPC. Reach another VPC by peer
 
 from typing import Protocol
 
-from ...graph import Candidates, listed
 from ...model import (
+    Candidates,
     EgressOnlyGateway,
     Interface,
     InternetGateway,
@@ -27,8 +27,10 @@ from ...model import (
     Via,
     Vpc,
     VpnGateway,
+    listed,
 )
-from ..rule import Faults, Level, Rule, violation
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("route-cross-vpc", Level.MANDATORY, __doc__)
 

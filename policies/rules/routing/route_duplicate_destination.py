@@ -10,9 +10,9 @@ Example:
 Fix: Remove one of the routes, or give each tier a table of its own.
 """
 
-from ...graph import or_else
-from ...model import Route, RouteTable
-from ..rule import Faults, Level, Rule, violation
+from ...model import Route, RouteTable, or_else
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("route-duplicate-destination", Level.MANDATORY, __doc__)
 
@@ -22,7 +22,7 @@ def unique_destination(route: Route) -> Faults:
     destination = route.destination
 
     def earlier_twin(table: RouteTable) -> Route | None:
-        first = route.stack.senior(table.by_destination.get(destination, [route]))
+        first = route.stack.first_claimant(table.by_destination.get(destination, [route]))
         # A set merges inline entries that are identical.
         is_merged = first.is_inline and route.is_inline and _is_same_target(route, first)
         return None if first is route or is_merged else first

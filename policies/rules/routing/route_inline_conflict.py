@@ -11,9 +11,9 @@ Fix: Use one form for the whole table: leave `routes` out, or move the route int
 `routes` also works.
 """
 
-from ...graph import listed
-from ...model import Route, RouteTable
-from ..rule import Faults, Level, Rule, violation, warning
+from ...model import Route, RouteTable, listed
+from ..fault import Faults, violation, warning
+from ..rule import Level, Rule
 
 rule = Rule("route-inline-conflict", Level.MANDATORY, __doc__)
 

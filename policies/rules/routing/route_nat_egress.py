@@ -11,10 +11,10 @@ Example:
 Fix: Put the NAT gateway in a public subnet, whose table sends `0.0.0.0/0` to an internet gateway.
 """
 
-from ...graph import or_else
-from ...model import Instance, Interface, NatGateway, Route, Via
-from ...model.path import dead_end
-from ..rule import Faults, Level, Rule, violation, warning
+from ...model import Instance, Interface, NatGateway, Route, Via, or_else
+from ...model.network.path import dead_end
+from ..fault import Faults, violation, warning
+from ..rule import Level, Rule
 
 rule = Rule("route-nat-egress", Level.MANDATORY, __doc__)
 

@@ -11,9 +11,9 @@ Example:
 Fix: Write one route for each destination, and give each one target.
 """
 
-from ...graph import listed
-from ...model import Route
-from ..rule import Faults, Level, Rule, violation
+from ...model import Route, listed
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("route-single-target", Level.MANDATORY, __doc__)
 

@@ -13,9 +13,9 @@ Fix: Pass each target in its own field. `gatewayId` takes internet and VPN gatew
 import re
 from collections.abc import Iterator
 
-from ...graph import listed
-from ...model import Endpoint, Route, Target, Via
-from ..rule import Faults, Level, Move, Rule, violation, warning
+from ...model import Endpoint, Route, Target, Via, listed
+from ..fault import Faults, violation, warning
+from ..rule import Level, Move, Rule
 
 rule = Rule("route-target-type", Level.MANDATORY, __doc__)
 

@@ -10,9 +10,9 @@ Example:
 Fix: Use one form for each direction of a group.
 """
 
-from ...graph import listed
-from ...model import GroupRule, SecurityGroup
-from ..rule import Fault, Faults, Level, Rule, violation
+from ...model import GroupRule, SecurityGroup, listed
+from ..fault import Fault, Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("security-group-inline-conflict", Level.ADVISORY, __doc__)
 

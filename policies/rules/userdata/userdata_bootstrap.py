@@ -11,12 +11,12 @@ Fix: Build the user data from the cluster's outputs. On AL2023, give a NodeConfi
 `apiServerEndpoint`, `certificateAuthority` and `cidr`.
 """
 
-from ...graph import listed, or_else
-from ...model import Family, Launch, NodePool
+from ...model import Family, Launch, NodePool, listed, or_else
 from ...model.reach import NEVER_JOINS
 from ...model.userdata import Format
 from ...model.userdata.bootstrap import NODE_CONFIG_FIELDS
-from ..rule import Faults, Level, Rule, violation
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("userdata-bootstrap", Level.MANDATORY, __doc__)
 

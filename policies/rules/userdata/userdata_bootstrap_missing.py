@@ -12,7 +12,8 @@ Fix: Add user data with a NodeConfig (AL2023) or a call of `/etc/eks/bootstrap.s
 
 from ...model import Launch, NodePool
 from ...model.userdata import Format
-from ..rule import Faults, Level, Rule, violation
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("userdata-bootstrap-missing", Level.ADVISORY, __doc__)
 

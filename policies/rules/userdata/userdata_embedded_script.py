@@ -9,9 +9,9 @@ Example:
 Fix: Escape each `$` as `\\$`, or quote the heredoc's delimiter.
 """
 
-from ...graph import listed
-from ...model import Launch, NodePool
-from ..rule import Faults, Level, Rule, violation
+from ...model import Launch, NodePool, listed
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("userdata-embedded-script", Level.ADVISORY, __doc__)
 

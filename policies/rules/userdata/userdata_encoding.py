@@ -11,7 +11,8 @@ Fix: Encode it once, as in `base64.b64encode(script.encode()).decode()`. Fetch l
 
 from ...model import LaunchConfiguration, Settings
 from ...model.userdata import SIZE_LIMIT
-from ..rule import Faults, Level, Rule, violation, warning
+from ..fault import Faults, violation, warning
+from ..rule import Level, Rule
 
 rule = Rule("userdata-encoding", Level.MANDATORY, __doc__)
 

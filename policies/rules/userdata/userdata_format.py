@@ -11,12 +11,12 @@ Example:
 Fix: Wrap the script in a MIME multipart document, or use the format of the group's `amiType`.
 """
 
-from ...graph import listed
-from ...model import Family, Launch, NodePool
-from ...model.image import AMAZON_LINUX
+from ...model import Family, Launch, NodePool, listed
+from ...model.compute.image import AMAZON_LINUX
 from ...model.reach import NEVER_JOINS
 from ...model.userdata import Flaw, Format
-from ..rule import Faults, Level, Rule, violation
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("userdata-format", Level.MANDATORY, __doc__)
 

@@ -10,9 +10,10 @@ Fix: Make `#!/bin/bash` the very first bytes of the script.
 """
 
 from ...model import Family, Launch, NodePool
-from ...model.image import AMAZON_LINUX
+from ...model.compute.image import AMAZON_LINUX
 from ...model.userdata import Format
-from ..rule import Faults, Level, Rule, violation
+from ..fault import Faults, violation
+from ..rule import Level, Rule
 
 rule = Rule("userdata-shebang", Level.MANDATORY, __doc__)
 

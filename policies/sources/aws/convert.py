@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ...graph import HIDDEN
-from ...model import tokens
-from ...model.target import FIELDS
+from ...model.core import tokens
+from ...model.network.target import FIELDS
 from .describe import Item
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from botocore.exceptions import ClientError
 
 from ...graph import Kind
-from ...model import kinds
+from ...model.core import kinds
 
 Item = dict[str, Any]
 

@@ -8,12 +8,12 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import product
 
 from botocore.exceptions import ClientError
 
 from ...graph import Resource, Secret, Undecided, reveal
-from ...model import Stack, kinds
+from ...model import Stack
+from ...model.core import kinds
 from ...model.userdata.bootstrap import CLUSTER_NAME
 from ..observed import observed
 from .account import Account
@@ -31,7 +31,6 @@ class _Job(threading.Thread):
         super().__init__(daemon=True)  # a call that hangs must not keep the process alive
         self.account, self._in_view = account, in_view
         self.wanted: dict[str, set[str]] = defaultdict(set)
-        self.origins: set[str] = set()
         self.seen: list[Seen] = []
         self.failures: list[str] = []
 
@@ -55,34 +54,31 @@ class _Job(threading.Thread):
             self.failures.append(f"the look-up failed with {type(error).__name__}")
 
 
-def look_up(model: Stack, origins: list[str], timeout: float) -> tuple[list[Resource], list[tuple[str, str]]]:
-    """The resources found, and what failed for which origin."""
+def look_up(model: Stack, timeout: float) -> tuple[list[Resource], list[str]]:
+    """The resources found, and what failed."""
     in_view = {reveal(key) for kind in _HELD_KINDS if not kind.named for key in model.graph.index(kind)}
     jobs: dict[Account, _Job] = {}
     secrets: dict[str, str] = {}
-    for origin in origins:
-        model.focus = origin
-        for kind, key, referrer in model.missing():
-            if kind not in NAMED or not (CLUSTER_NAME if kind.named else _ID).fullmatch(key):
-                continue
-            try:
-                account = Account.of(referrer)
-            except Undecided:
-                continue
-            job = jobs.get(account) or jobs.setdefault(account, _Job(account, in_view))
-            job.wanted[NAMED[kind]].add(reveal(key))
-            job.origins.add(origin)
-            if isinstance(key, Secret):
-                secrets[key] = key
+    for kind, key, referrer in model.missing():
+        if kind not in NAMED or not (CLUSTER_NAME if kind.named else _ID).fullmatch(key):
+            continue
+        try:
+            account = Account.of(referrer)
+        except Undecided:
+            continue
+        job = jobs.get(account) or jobs.setdefault(account, _Job(account, in_view))
+        job.wanted[NAMED[kind]].add(reveal(key))
+        if isinstance(key, Secret):
+            secrets[key] = key
     deadline = time.monotonic() + timeout
     for job in jobs.values():
         job.start()
     resources = {}
-    failures: list[tuple[str, str]] = []
+    failures: list[str] = []
     for job in jobs.values():
         job.join(max(0, deadline - time.monotonic()))
         causes = [f"AWS did not answer within {timeout:g} seconds"] if job.is_alive() else job.failures
-        failures += product(job.origins, causes)
+        failures += causes
         for seen in job.seen:
             key = secrets.get(seen.key, seen.key)
             resource = observed(f"AWS {job.account.region}", seen.type, key, seen.inputs, **seen.outputs)

@@ -1,0 +1,1 @@
+"""What awsx and pulumi-eks make from their arguments."""

@@ -1,0 +1,55 @@
+"""YAML from a program, loaded within limits. What cannot be read comes back as an unknown."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import yaml
+
+from ...graph import HIDDEN, Secret, reveal
+from ...graph.values import MALFORMED, MAX_DEPTH, decode
+
+MAX_NODES = 100_000
+"""With every alias expanded."""
+
+
+class _Loader(yaml.CSafeLoader):
+    """Reads local tags, such as CloudFormation's `!Ref`, as unknowns."""
+
+
+_Loader.add_multi_constructor("!", lambda loader, suffix, node: HIDDEN)
+
+
+def load_all(text: str) -> list[object]:
+    """The documents in `text`, secret if it is."""
+    plain = reveal(text)
+    try:
+        if not _is_within_limits(plain):
+            return [HIDDEN]
+        documents: list[Any] = list(yaml.load_all(plain, _Loader))
+    except Exception:  # PyYAML's constructors raise many kinds of error, and each would quote the text
+        return [MALFORMED]
+    return [decode(document, isinstance(text, Secret)) for document in documents if document is not None]
+
+
+def _is_within_limits(text: str) -> bool:
+    """Counts what the aliases would expand to, without expanding them."""
+    total = 0
+    sizes: dict[str | None, int] = {}
+    enclosing: list[tuple[str | None, int]] = []
+    for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.AliasEvent):
+            # An alias of an enclosing node has no size yet, and no end.
+            total += sizes.get(event.anchor, MAX_NODES)
+        elif isinstance(event, yaml.ScalarEvent):
+            sizes[event.anchor] = 1 + len(event.value) // 100
+            total += sizes[event.anchor]
+        elif isinstance(event, yaml.CollectionStartEvent):
+            enclosing.append((event.anchor, total))
+            total += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = enclosing.pop()
+            sizes[anchor] = total - start
+        if total > MAX_NODES or len(enclosing) > MAX_DEPTH:
+            return False
+    return True

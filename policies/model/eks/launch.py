@@ -1,0 +1,188 @@
+"""One way in which a fleet launches instances: the fleet together with one template."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from ...graph import Candidates, Doubt, Props, Resource, Undecided, or_else
+from ..compute.capacity import PlacementGroup, ReservationChoice
+from ..compute.image import AMAZON_LINUX, Family, family_of_image
+from ..compute.settings import LaunchTemplate, Settings
+from ..core.entity import Entity, once
+from ..core.tags import Tags
+from ..identity.iam import Role
+from ..network.security_group import SecurityGroup
+from ..network.subnet import Subnet
+from ..userdata import Bootstrap, Document
+
+if TYPE_CHECKING:
+    from .fleet import Fleet
+
+T = TypeVar("T")
+
+
+class Launch:
+    def __init__(
+        self, fleet: Fleet, source: Settings | None, reference: Props | None = None, types: list[Props] | None = None
+    ) -> None:
+        self.fleet, self._source, self._reference = fleet, source, reference
+        self._overrides = types or []
+
+    @once
+    def source(self) -> Settings | None:
+        """The template or the launch configuration."""
+        source = self._source
+        if isinstance(source, LaunchTemplate) and self._reference and not source.is_current(self._reference):
+            reason = f"{self.fleet.resource} is pinned to an older version of {source.resource}"
+            raise Undecided(Doubt(reason, "use the template's latestVersion"))
+        return source
+
+    @property
+    def template(self) -> LaunchTemplate | None:
+        return self.source if isinstance(self.source, LaunchTemplate) else None
+
+    def _first(
+        self, read: Callable[[Settings], T], is_unset: Callable[[T], bool] = lambda value: not value
+    ) -> T | None:
+        """An instance's own settings win over its template's."""
+        own = self.fleet.own_settings
+        if own and not is_unset(value := read(own)):
+            return value
+        return read(self.source) if self.source else None
+
+    @once
+    def user_data_holder(self) -> Settings | None:
+        return self._first(lambda settings: settings if settings.user_data_keys else None)
+
+    @property
+    def holder(self) -> Entity:
+        """Where a fault in the user data is mended."""
+        return self.user_data_holder or self.source or self.fleet
+
+    @once
+    def bootstrap(self) -> Bootstrap:
+        if self.user_data_holder:
+            return self.user_data_holder.bootstrap
+        return Bootstrap(Document(b"", ""), self.fleet.props, "userData", is_secret=False)
+
+    @property
+    def user_data_sources(self) -> list[Resource]:
+        layers = (self.fleet.own_settings, self._source)
+        return [edge for settings in layers if settings for edge in settings.user_data_sources]
+
+    @once
+    def has_own_image(self) -> bool:
+        return not self.fleet.is_managed or (self.template is not None and self.template.sets("imageId"))
+
+    @property
+    def is_merged_by_eks(self) -> bool:
+        """EKS adds its own bootstrap to the user data."""
+        return not self.has_own_image
+
+    @once
+    def family(self) -> Family | None:
+        """None for an image that does not give its family away."""
+        if self.is_merged_by_eks:
+            return self.fleet.default_family()
+        image = or_else(lambda: self._first(lambda settings: settings.image), None)
+        return (family_of_image(image) if image else None) or self.fleet.declared_family()
+
+    @property
+    def is_amazon_linux(self) -> bool:
+        """EKS's default image is, whichever version it turns out to be."""
+        return self.family in AMAZON_LINUX or (self.is_merged_by_eks and self.fleet.has_default_image)
+
+    @property
+    def runs_nodeadm(self) -> bool:
+        """The image is AL2023, or the user data is written for nodeadm alone."""
+        if self.family:
+            return self.family is Family.AL2023
+        return self.bootstrap.has_node_config and not self.bootstrap.calls
+
+    @once
+    def instance_types(self) -> list[str]:
+        """Empty where the program leaves the choice to requirements."""
+        if any(override.may_be_set("instanceRequirements") for override in self._overrides):
+            return []
+        listed = self.fleet.listed_instance_types()
+        if listed and not self._overrides:
+            return listed
+        chosen = [override.text("instanceType") for override in self._overrides]
+        if not chosen or None in chosen:
+            chosen.append(self._first(lambda settings: settings.instance_type) or self.fleet.DEFAULT_INSTANCE_TYPE)
+        return list(dict.fromkeys(filter(None, chosen)))
+
+    @property
+    def market(self) -> str | None:
+        return self._first(lambda settings: settings.market)
+
+    @property
+    def tenancy(self) -> str | None:
+        return self._first(lambda settings: settings.tenancy)
+
+    @property
+    def exposes_tags(self) -> bool:
+        """Instance metadata serves the instance's tags."""
+        return self._first(lambda settings: settings.metadata_tags) == "enabled"
+
+    @property
+    def public_ip(self) -> bool | None:
+        """None where the subnet decides."""
+        return self._first(lambda settings: settings.public_ip, lambda value: value is None)
+
+    def has_public_ip_in(self, subnet: Subnet) -> bool:
+        setting = self.public_ip
+        return (subnet.maps_public_ip if setting is None else setting) or self.fleet.has_elastic_ip
+
+    @property
+    def assigns_ipv6(self) -> bool:
+        return bool(self._first(lambda settings: settings.assigns_ipv6))
+
+    @property
+    def subnet(self) -> Candidates[Subnet]:
+        try:
+            return self._first(lambda settings: settings.subnet) or Candidates()
+        except Undecided as undecided:
+            return Candidates.unknown(undecided.doubt)
+
+    @once
+    def reservation_choice(self) -> ReservationChoice | None:
+        """The specification that applies: a scaling group's own wins over its template's."""
+        if own := self.fleet.own_reservation_choice():
+            return own
+        return self._first(
+            lambda settings: settings.reservation_choice, lambda it: not (it.reservations or it.groups or it.preference)
+        )
+
+    @once
+    def placement_group(self) -> Candidates[PlacementGroup]:
+        return (
+            self.fleet.own_placement_group() or self._first(lambda settings: settings.placement_group) or Candidates()
+        )
+
+    @once
+    def role(self) -> Candidates[Role]:
+        if own := self.fleet.own_role():
+            return own
+        profile = self._first(lambda settings: settings.profile)
+        return profile.then(lambda it: it.role) if profile else Candidates()
+
+    @once
+    def interface_groups(self) -> list[Candidates[SecurityGroup]]:
+        return self._first(lambda settings: settings.interface_groups) or []
+
+    @once
+    def security_groups(self) -> Candidates[SecurityGroup]:
+        """The groups on the primary interface, with what EKS or EC2 gives where none is listed."""
+        groups = self.interface_groups[0] if self.interface_groups else self.fleet.default_security_groups()
+        return Candidates.union([groups, self.fleet.added_security_groups()])
+
+    @once
+    def tags(self) -> Tags:
+        """The tags that reach the instance."""
+        try:
+            from_template = self.source.instance_tags if self.source else Tags()
+        except Undecided as undecided:
+            from_template = Tags.unknown(undecided.doubt)
+        return Tags(self.fleet.propagated_tags, from_template)

@@ -1,0 +1,200 @@
+"""Gateways, interfaces and the other things that a route can point at."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...graph import HIDDEN, PENDING, Candidates, Undecided, known, or_else
+from .. import network
+from ..cidr import CidrField
+from ..core import kinds, tokens
+from ..core.entity import Attached, Entity, Link, once, refers, text
+from .route import Route
+from .subnet import Subnet
+from .target import Via
+from .vpc import Vpc
+
+if TYPE_CHECKING:
+    from ..core.stack import Stack
+
+
+class AnyGateway(Entity):
+    """An internet or VPN gateway. Its VPC is given on it, or by an attachment."""
+
+    label = "gateway"
+    KIND = kinds.ANY_GATEWAY
+    table_associations: Attached[network.TableAssociation] = Attached(
+        lambda: network.TableAssociation, lambda it: it.gateway
+    )
+    _attachments: Attached[GatewayAttachment] = Attached(lambda: GatewayAttachment, lambda it: it.gateway)
+
+    @refers
+    def vpc(self) -> Candidates[Vpc]:
+        if declared := self.refer(Vpc, self.props, "vpcId"):
+            return declared
+        attached = self._attachments.then(lambda attachment: attachment.vpc)
+        return attached or (self.refer(Vpc, self.resource.outputs, "vpcId") if self.exists else attached)
+
+
+class InternetGateway(AnyGateway):
+    label = "internet gateway"
+    TYPES = (tokens.INTERNET_GATEWAY,)
+    KIND = kinds.INTERNET_GATEWAY
+
+
+class VpnGateway(AnyGateway):
+    label = "VPN gateway"
+    TYPES = (tokens.VPN_GATEWAY,)
+    KIND = kinds.VPN_GATEWAY
+
+
+class GatewayAttachment(Entity):
+    TYPES = (tokens.INTERNET_GATEWAY_ATTACHMENT, tokens.VPN_GATEWAY_ATTACHMENT)
+    vpc = Link(Vpc, "vpcId")
+
+    @refers
+    def gateway(self) -> Candidates[AnyGateway]:
+        key = "vpnGatewayId" if self.resource.type == tokens.VPN_GATEWAY_ATTACHMENT else "internetGatewayId"
+        return self.refer(AnyGateway, self.props, key)
+
+
+class EgressOnlyGateway(Entity):
+    label = "egress-only gateway"
+    TYPES = (tokens.EGRESS_ONLY_GATEWAY,)
+    KIND = kinds.EGRESS_ONLY_GATEWAY
+    vpc = Link(Vpc, "vpcId")
+
+
+class Eip(Entity):
+    label = "Elastic IP"
+    TYPES = (tokens.EIP,)
+    KIND = kinds.EIP
+    interface: Link[Interface] = Link(lambda: Interface, "instance", "networkInterface")
+
+    @property
+    def address(self) -> str | None:
+        return self.resource.outputs.text("publicIp")
+
+
+class EipAssociation(Entity):
+    TYPES = (tokens.EIP_ASSOCIATION,)
+    interface: Link[Interface] = Link(lambda: Interface, "instanceId", "networkInterfaceId")
+
+
+class InterfaceGroup(Entity):
+    TYPES = (tokens.INTERFACE_GROUP,)
+    interface: Link[Interface] = Link(lambda: Interface, "networkInterfaceId")
+    group: Link[network.SecurityGroup] = Link(lambda: network.SecurityGroup, "securityGroupId")
+
+
+class NatGateway(Entity):
+    label = "NAT gateway"
+    TYPES = (tokens.NAT_GATEWAY,)
+    KIND = kinds.NAT_GATEWAY
+    subnet = Link(Subnet, "subnetId")
+    _eip = Link(Eip, "allocationId")
+    _connectivity = text("connectivityType")
+    _availability = text("availabilityMode")
+
+    @property
+    def is_private(self) -> bool:
+        return self._connectivity == "private"
+
+    @property
+    def is_regional(self) -> bool:
+        """It has no subnet, and AWS gives it a table of its own."""
+        return self._availability == "regional"
+
+    @once
+    def vpc(self) -> Candidates[Vpc]:
+        return self.subnet.then(lambda subnet: subnet.vpc) or self.refer(Vpc, self.props, "vpcId")
+
+    @property
+    def address(self) -> str | None:
+        return self.resource.outputs.text("publicIp") or self._eip.one().address
+
+    @property
+    def is_default_target(self) -> bool:
+        """Some table sends its IPv4 default route here."""
+        is_certain = self.stack.shared(_default_targets).get(self)
+        if is_certain is False:
+            raise Undecided(PENDING.doubt(f"which routes lead to {self.resource}"))
+        return bool(is_certain)
+
+
+def _default_targets(stack: Stack) -> dict[NatGateway, bool]:
+    """The NAT gateways that default routes may lead to, and whether one certainly does."""
+    found: dict[NatGateway, bool] = {}
+    routes = known(stack.all(Route), lambda route: route.is_default(4) and route.goes_to(Via.NAT))
+    for gateways in {route.target.entities(NatGateway) for route, is_default in routes if is_default}:
+        found |= {gateway: False for gateway in gateways.unsure if gateway not in found}
+        found |= dict.fromkeys(gateways.sure, True)
+    return found
+
+
+class Interface(Entity):
+    """A network interface, or the instance or NAT gateway that stands for its own."""
+
+    label = "network interface"
+    TYPES = (tokens.INTERFACE,)
+    KIND = kinds.INTERFACE
+    subnet = Link(Subnet, "subnetId")
+    _eips: Attached[Eip] = Attached(lambda: Eip, lambda it: it.interface)
+    _eip_associations: Attached[EipAssociation] = Attached(lambda: EipAssociation, lambda it: it.interface)
+    group_attachments: Attached[InterfaceGroup] = Attached(lambda: InterfaceGroup, lambda it: it.interface)
+
+    @once
+    def vpc(self) -> Candidates[Vpc]:
+        return self.subnet.then(lambda subnet: subnet.vpc)
+
+    @property
+    def has_elastic_ip(self) -> bool:
+        return Candidates[Entity].union([self._eips, self._eip_associations]).any(bool)
+
+
+class Firewall(Entity):
+    label = "firewall"
+    TYPES = (tokens.FIREWALL,)
+    KIND = kinds.FIREWALL
+    vpc = Link(Vpc, "vpcId")
+
+    @refers
+    def subnets(self) -> Candidates[Subnet]:
+        return Candidates.union(
+            self.refer(Subnet, mapping, "subnetId") for mapping in self.props.blocks("subnetMappings")
+        )
+
+
+class TransitGateway(Entity):
+    label = "transit gateway"
+    TYPES = (tokens.TRANSIT_GATEWAY,)
+    KIND = kinds.TRANSIT_GATEWAY
+
+    @once
+    def subnets(self) -> Candidates[Subnet]:
+        """Where its static default routes put traffic down. Open unless they all lead to VPCs in view."""
+        routes = [route for route in self.stack.all(TransitRoute) if or_else(lambda: route.is_default, True)]  # noqa: B023
+        attachments = Candidates.union(route.attachment for route in routes)
+        mine = [
+            attachment for attachment in attachments if self in attachment.gateway or not attachment.gateway.is_complete
+        ]
+        if not attachments.is_complete or not mine:
+            return Candidates.unknown(HIDDEN.doubt(f"where {self.resource} sends traffic"))
+        return Candidates.union(attachment.subnets for attachment in mine)
+
+
+class TransitAttachment(Entity):
+    TYPES = (tokens.TRANSIT_ATTACHMENT,)
+    KIND = kinds.TRANSIT_ATTACHMENT
+    gateway = Link(TransitGateway, "transitGatewayId")
+    subnets = Link(Subnet, "subnetIds")
+
+
+class TransitRoute(Entity):
+    TYPES = (tokens.TRANSIT_ROUTE,)
+    attachment = Link(TransitAttachment, "transitGatewayAttachmentId")
+
+    @property
+    def is_default(self) -> bool:
+        cidr = CidrField(self.props, "destinationCidrBlock", None).value()
+        return cidr is not None and cidr.version == 4 and cidr.prefix <= 1

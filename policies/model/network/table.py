@@ -1,0 +1,187 @@
+"""Route tables, with their routes from every source, and their associations."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ...graph import Candidates, Doubt, Undecided, known, or_else
+from .. import network
+from ..core import kinds, tokens
+from ..core.entity import Attached, Entity, Link, once
+from .made_with_vpc import MadeWithVpc
+from .route import Route
+from .target import Target, Via
+from .vpc import Vpc
+
+if TYPE_CHECKING:
+    from ..core.stack import Stack
+    from .subnet import Subnet
+
+
+class RouteTable(MadeWithVpc):
+    label = "route table"
+    original_label = "main route table"
+    TYPES = (tokens.ROUTE_TABLE, tokens.DEFAULT_ROUTE_TABLE)
+    KIND = kinds.ROUTE_TABLE
+    ADOPTER = (tokens.DEFAULT_ROUTE_TABLE, "defaultRouteTableId", kinds.ORIGINAL_TABLE)
+
+    separate_routes: Attached[Route] = Attached(lambda: Route, lambda it: it.separate_table)
+    _propagations: Attached[RoutePropagation] = Attached(lambda: RoutePropagation, lambda it: it.table)
+
+    @once
+    def inline_routes(self) -> list[Route]:
+        return self.inline(Route, self.props, "routes")
+
+    @property
+    def manages_routes(self) -> bool:
+        return self.manages("routes")
+
+    @property
+    def is_adopted(self) -> bool:
+        return self.resource.type == tokens.DEFAULT_ROUTE_TABLE
+
+    @once
+    def used_fields(self) -> set[str]:
+        """The target fields that inline routes set."""
+        return {
+            target.field for _, targets in known(self.inline_routes, lambda route: route.targets) for target in targets
+        }
+
+    @once
+    def pending_targets(self) -> dict[str, Target]:
+        return {}
+
+    @once
+    def pending_fields(self) -> Counter[str]:
+        routes = known(self.inline_routes, lambda route: route.targets)
+        return Counter(target.field for _, targets in routes for target in targets if target.id is None)
+
+    @once
+    def routes(self) -> Candidates[Route]:
+        separate = self.separate_routes
+        if self.resource.is_observed:
+            return self.joined(self._not_among(self.inline_routes, separate), separate, [], "routes")
+        recorded = self._not_among(self.recorded(Route, "routes"), separate)
+        return self.joined(self.inline_routes, separate, recorded, "routes")
+
+    @staticmethod
+    def _not_among(routes: list[Route], declared: Candidates[Route]) -> list[Route]:
+        if not routes:
+            return routes
+        taken = {destination for _, destination in known(declared.sure, lambda route: route.destination)}
+        return [route for route in routes if or_else(lambda: route.destination, None) not in taken]  # noqa: B023
+
+    @once
+    def by_destination(self) -> dict[object, list[Route]]:
+        """The routes that programs declare for it, by their destination."""
+        grouped: dict[object, list[Route]] = defaultdict(list)
+        declared = [route for route in self.routes.sure if not route.resource.is_observed]
+        for route, destination in known(declared, lambda route: route.destination):
+            grouped[destination].append(route)
+        return grouped
+
+    def default_route(self, version: int) -> Route | None:
+        return self._ipv4_default if version == 4 else self._ipv6_default
+
+    @once
+    def _ipv4_default(self) -> Route | None:
+        return self._only_route(lambda route: route.is_default(4))
+
+    @once
+    def _ipv6_default(self) -> Route | None:
+        return self._only_route(lambda route: route.is_default(6))
+
+    def _only_route(self, test: Callable[[Route], bool]) -> Route | None:
+        match = self.routes.certainly(test)
+        if match is None:
+            self._require_no_late_routes()
+            return None
+        Candidates(match.items).agree(lambda route: route.target.vias)
+        return match.items[0]
+
+    def _require_no_late_routes(self) -> None:
+        """A new firewall's endpoint ids come from a nested output, so its routes are often made inside `apply`."""
+        for firewall in (firewall for vpc in self.vpc for firewall in vpc.firewalls):
+            if not firewall.exists:
+                reason = f"routes to {firewall.resource} may be made inside apply(), which a first preview does not run"
+                raise Undecided(Doubt(reason, "preview again once it is deployed", pending=True))
+
+    def reaches_internet_gateway(self, version: int) -> bool:
+        return self._ipv4_to_internet if version == 4 else self._to_internet(6)
+
+    @once
+    def _ipv4_to_internet(self) -> bool:
+        return self._to_internet(4)
+
+    def _to_internet(self, version: int) -> bool:
+        return self.routes.any(lambda route: route.goes_to(Via.INTERNET) and route.version == version)
+
+    @once
+    def other_exits(self) -> frozenset[Via]:
+        """Where routes other than the IPv4 default may take IPv4 traffic."""
+        exits = {Via.VPN} if self.is_propagated_to else set()
+        for route in self.routes.at_most():
+            if or_else(lambda: route.version, None) != 6 and not or_else(lambda: route.is_default(4), False):  # noqa: B023
+                exits |= route.target.vias
+        return frozenset(exits - {Via.LOCAL})
+
+    @once
+    def is_propagated_to(self) -> bool:
+        """A VPN gateway or a route server adds routes that no program shows."""
+        return bool(self._propagations) or (not self.is_untouched and self.props.may_be_set("propagatingVgws"))
+
+    @once
+    def subnets(self) -> Candidates[Subnet]:
+        """The subnets in view that use it, by association or as the main table."""
+        return self.stack.shared(_subnets_by_table).get(self, Candidates())
+
+
+def _subnets_by_table(stack: Stack) -> dict[RouteTable, Candidates[Subnet]]:
+    named = [subnet for association in stack.all(TableAssociation) for subnet in association.subnet.sure]
+    users: dict[RouteTable, tuple[list[Subnet], list[Subnet]]] = defaultdict(lambda: ([], []))
+    doubts: dict[RouteTable, Doubt | None] = {}
+    for subnet in dict.fromkeys([*stack.all(network.Subnet), *named]):
+        tables = subnet.route_table
+        for table in tables.sure:
+            users[table][0].append(subnet)
+        for table in tables.unsure:
+            users[table][1].append(subnet)
+            doubts[table] = tables.doubt
+    return {table: Candidates.perhaps(maybe, doubts.get(table), sure=sure) for table, (sure, maybe) in users.items()}
+
+
+class TableAssociation(Entity):
+    label = "association"
+    TYPES = (tokens.TABLE_ASSOCIATION,)
+    table = Link(RouteTable, "routeTableId")
+    subnet: Link[network.Subnet] = Link(lambda: network.Subnet, "subnetId")
+    gateway: Link[network.AnyGateway] = Link(lambda: network.AnyGateway, "gatewayId")
+
+    def first_among(self, associations: Candidates[TableAssociation]) -> TableAssociation | None:
+        """Of the associations for one subnet or gateway, the one that takes effect. Each other one clashes with it."""
+        rivals = self.stack.remembered(_contending, associations)
+        return self.stack.first_claimant(rivals) if rivals else None
+
+    @once
+    def is_from_awsx(self) -> bool:
+        return self.inside(tokens.AWSX_VPC) is not None
+
+
+def _contending(associations: Candidates[TableAssociation]) -> list[TableAssociation]:
+    """One that awsx made cannot be removed, so it wins outright."""
+    declared = [association for association in associations.sure if not association.resource.is_observed]
+    return [association for association in declared if association.is_from_awsx][:1] or declared
+
+
+class MainTableAssociation(Entity):
+    label = "main table association"
+    TYPES = (tokens.MAIN_TABLE_ASSOCIATION,)
+    table = Link(RouteTable, "routeTableId")
+    vpc = Link(Vpc, "vpcId")
+
+
+class RoutePropagation(Entity):
+    TYPES = (tokens.ROUTE_PROPAGATION, tokens.ROUTE_SERVER_PROPAGATION)
+    table = Link(RouteTable, "routeTableId")

@@ -1,0 +1,1 @@
+"""Changes to a running stack that AWS refuses, or that cause an outage."""

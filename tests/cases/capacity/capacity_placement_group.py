@@ -1,0 +1,49 @@
+from policies.testing.shop import SELF_MANAGED
+
+from ..case import BLOCK, PASS, WARN, cases_of
+from .parts import GROUPS, managed_in_zone_a, reserve, targeting
+
+case = cases_of("capacity-placement-group")
+
+
+def placement(s, strategy="cluster"):
+    return s.add("ec2.PlacementGroup", "near", strategy=strategy)
+
+
+@case(BLOCK, first=WARN, shape=["managed", *GROUPS])
+def template_over_two_zones(s, shape):
+    s.nodes(shape, placement={"groupName": placement(s)["name"]})
+
+
+@case(BLOCK, first=WARN, shape=SELF_MANAGED[:3])
+def group_over_two_zones(s, shape):
+    s.nodes(shape).set(placementGroup=placement(s).id)
+
+
+@case(BLOCK)
+def reserved_in_a_spread_group(s):
+    reserve(s, placementGroupArn=placement(s, "spread")["arn"])
+
+
+@case(BLOCK)
+def launch_outside_the_reserved_group(s):
+    managed_in_zone_a(s, targeting(reserve(s, placementGroupArn=placement(s)["arn"]).id))
+
+
+@case(WARN)
+def reservation_outside_the_group(s):
+    managed_in_zone_a(s, targeting(reserve(s).id) | {"placement": {"groupName": placement(s)["name"]}})
+
+
+@case(PASS, strategy=["spread", "partition"])
+def spanning_strategy(s, strategy):
+    s.nodes(placement={"groupName": placement(s, strategy)["name"]})
+
+
+@case(PASS, outside=[True, False])
+def same_group(s, outside):
+    group = placement(s)
+    arn, name = (
+        ("arn:aws:ec2:us-west-2:111122223333:placement-group/far", "far") if outside else (group["arn"], group["name"])
+    )
+    managed_in_zone_a(s, targeting(reserve(s, placementGroupArn=arn).id) | {"placement": {"groupName": name}})

@@ -1,0 +1,288 @@
+from policies.testing.program import Lookup, computed
+from policies.testing.shop import ANYWHERE, SHAPES
+
+from ..case import BLOCK, PASS, WARN, cases_of
+from ..parts import (
+    component,
+    default_via,
+    fargate,
+    firewall,
+    ipv6_cluster,
+    private_cluster,
+    transit,
+    vpc_config,
+)
+from ..unread import CODE, MAKERS, unread
+from .reachability import PROXY
+
+case = cases_of("node-egress")
+
+
+def no_public_ips(s):
+    for subnet in s.public:
+        subnet.set(mapPublicIpOnLaunch=False)
+
+
+def unknown_user_data(s):
+    return f"{s.bootstrap}# {s.cluster['endpoint']}\n"
+
+
+@case(BLOCK, shape=SHAPES)
+def public_subnets_with_no_address(s, shape):
+    no_public_ips(s)
+    s.nodes(shape, subnets=s.public)
+
+
+@case(BLOCK, shape=SHAPES)
+def no_default_route(s, shape):
+    s.remove(s.private_route)
+    vpc_config(s, endpointPrivateAccess=True)
+    s.nodes(shape)
+
+
+@case(BLOCK)
+def left_on_the_main_table(s):
+    s.managed(subnetIds=[s.subnet("bare", "10.0.20.0/24").id])
+
+
+@case(BLOCK, interfaces=[[{"associatePublicIpAddress": "false"}], [{"deviceIndex": 0}, {"deviceIndex": 1}]])
+def template_withholds_the_address(s, interfaces):
+    s.nodes(subnets=s.public, user_data=unknown_user_data(s), networkInterfaces=interfaces)
+
+
+@case(BLOCK, first=WARN)
+def good_and_bad_subnets(s):
+    no_public_ips(s)
+    s.managed(subnetIds=[s.public[0].id, s.private[0].id])
+
+
+@case(BLOCK)
+def subnets_taken_from_the_cluster(s):
+    s.remove(s.private_route)
+    s.managed(subnetIds=[s.cluster["vpcConfig.subnetIds.0"]])
+
+
+@case(BLOCK, lacking=["ec2", "ecr.dkr", "s3", "dns", "table", "access"])
+def incomplete_endpoints(s, lacking):
+    made = private_cluster(s)
+    s.managed()
+    if lacking in made:
+        s.remove(made[lacking])
+    made["ec2"].set(privateDnsEnabled=lacking != "dns")
+    made["s3"].set(routeTableIds=[(s.public_table if lacking == "table" else s.private_table).id])
+    vpc_config(s, endpointPrivateAccess=lacking != "access")
+
+
+@case(BLOCK)
+def fargate_with_no_way_out(s):
+    s.remove(s.private_route)
+    fargate(s, s.private)
+
+
+@case(WARN)
+def auto_mode_with_no_way_out(s):
+    s.remove(s.private_route)
+    s.cluster.set(computeConfig={"enabled": True, "nodePools": ["system"]})
+
+
+@case(PASS)
+def fargate_needs_no_ec2_endpoint(s):
+    s.remove(private_cluster(s)["ec2"])
+    fargate(s, s.private)
+
+
+@case(PASS)
+def table_looked_up_by_its_subnet(s):
+    s.private_route.set(routeTableId=computed(Lookup(s.private_table.id), s.vpc, s.private[0]))
+    s.managed()
+
+
+@case(PASS)
+def tables_looked_up_in_an_awsx_vpc(s):
+    s.vpc.under(s.add("awsx:ec2:Vpc", "network"))
+    for route, table in ((s.private_route, s.private_table), (s.public_route, s.public_table)):
+        route.set(routeTableId=computed(Lookup(table.id), s.vpc))
+    s.managed()
+
+
+@case(PASS, is_adopted=[False, True])
+def gateway_endpoint_on_tables_looked_up(s, is_adopted):
+    if is_adopted:
+        s.add("ec2.DefaultRouteTable", "main", defaultRouteTableId=s.vpc["defaultRouteTableId"])
+    private_cluster(s)["s3"].set(routeTableIds=computed([Lookup(s.private_table.id)], s.vpc))
+    s.managed()
+
+
+@case(BLOCK, first=PASS)
+def gateway_endpoint_on_the_main_table(s):
+    private_cluster(s)["s3"].set(routeTableIds=[s.vpc["mainRouteTableId"]])
+    s.managed()
+
+
+@case(PASS)
+def routes_from_a_route_server(s):
+    s.remove(s.private_route)
+    s.add("vpc.RouteServerPropagation", "learnt", routeServerId="rs-01", routeTableId=s.private_table.id)
+    s.managed()
+
+
+@case(WARN, lifted=["template", "endpoint"])
+def unconfirmed_for_a_managed_group(s, lifted):
+    no_public_ips(s)
+    vpc_config(s, endpointPrivateAccess=lifted == "endpoint")
+    s.nodes(
+        "managed",
+        subnets=s.public,
+        networkInterfaces=[{"associatePublicIpAddress": "true"}] if lifted == "template" else None,
+    )
+
+
+@case(WARN)
+def dead_end_behind_a_transit_gateway(s):
+    gateway, landing = transit(s), s.subnet("landing", "10.0.20.0/24")
+    attachment = s.add("ec2transitgateway.VpcAttachment", "out", transitGatewayId=gateway.id, subnetIds=[landing.id])
+    s.add("ec2transitgateway.Route", "out", destinationCidrBlock=ANYWHERE, transitGatewayAttachmentId=attachment.id)
+    default_via(s, transitGatewayId=gateway.id)
+    s.managed()
+
+
+@case(PASS, first=WARN)
+def proxy_in_unknown_user_data(s):
+    s.remove(s.private_route)
+    s.add("ec2.Instance", "squid", subnetId=s.public[0].id)
+    s.nodes(user_data=unknown_user_data(s) + PROXY)
+
+
+@case(PASS, dns=["resource", "zone"])
+def endpoints_put_together_from_separate_resources(s, dns):
+    made = private_cluster(s)
+    s.managed()
+    ec2, s3 = made["ec2"].set(privateDnsEnabled=None, securityGroupIds=None), made["s3"].set(routeTableIds=None)
+    s.add("ec2.VpcEndpointRouteTableAssociation", "s3", vpcEndpointId=s3.id, routeTableId=s.private_table.id)
+    s.add("ec2.SecurityGroupAssociation", "ec2", vpcEndpointId=ec2.id, securityGroupId=s.endpoint_group.id)
+    if dns == "zone":
+        s.add("route53.Zone", "ec2", name="ec2.us-west-2.amazonaws.com")
+    else:
+        s.add("vpc.EndpointPrivateDns", "ec2", vpcEndpointId=ec2.id, privateDnsEnabled=True)
+
+
+@case(PASS, shape=SHAPES)
+def private_with_endpoints(s, shape):
+    private_cluster(s)
+    s.nodes(shape)
+
+
+@case(
+    PASS,
+    way=[
+        "transit",
+        "firewall",
+        "instance",
+        "vpn",
+        "peering",
+        "propagation",
+        "proxy",
+        "ipv6",
+        "main",
+        "halves",
+    ],
+)
+def other_ways_out(s, way):
+    s.nodes(user_data=s.bootstrap + PROXY * (way == "proxy"))
+    if way == "transit":
+        default_via(s, transitGatewayId=transit(s).id)
+    elif way == "firewall":
+        default_via(s, vpcEndpointId=firewall(s, s.public[0]))
+    elif way == "instance":
+        default_via(
+            s, networkInterfaceId=s.add("ec2.Instance", "nat", subnetId=s.public[0].id)["primaryNetworkInterfaceId"]
+        )
+    elif way == "vpn":
+        default_via(s, gatewayId="vgw-01")
+    elif way == "peering":
+        default_via(s, destinationCidrBlock="10.8.0.0/16", vpcPeeringConnectionId="pcx-01")
+    elif way == "main":
+        s.remove(*(s.associations[subnet] for subnet in s.private))
+        s.add("ec2.MainRouteTableAssociation", "main", vpcId=s.vpc.id, routeTableId=s.private_table.id)
+    elif way == "halves":
+        s.private_route.set(destinationCidrBlock="0.0.0.0/1")
+        s.route("upper", s.private_table, "128.0.0.0/1", natGatewayId=s.nat.id)
+    else:
+        s.remove(s.private_route)
+        s.private_table.set(propagatingVgws=["vgw-01"] if way == "propagation" else None)
+        if way == "ipv6":
+            ipv6_cluster(s)
+
+
+@case(PASS, first=BLOCK)
+def route_that_a_refresh_recorded(s):
+    s.remove(s.private_route)
+    s.private_table.recorded["routes"] = [{"cidrBlock": ANYWHERE, "natGatewayId": "nat-01"}]
+    s.managed()
+
+
+@case(PASS, how=["template", "configuration", "instance", "eip"])
+def own_public_address(s, how):
+    no_public_ips(s)
+    if how == "template":
+        s.nodes(subnets=s.public, networkInterfaces=[{"associatePublicIpAddress": "true"}])
+    elif how == "eip":
+        s.add("ec2.Eip", "node", instance=s.nodes("instance", subnets=s.public).id)
+    else:
+        s.nodes(how, subnets=s.public, associatePublicIpAddress=True)
+
+
+@case(PASS, shape=["template", "cloudformation"])
+def pulumi_eks_picks_the_private_tier(s, shape):
+    no_public_ips(s)
+    pool = s.nodes(shape)
+    key = "vpcZoneIdentifiers" if shape == "template" else "templateBody"
+    component(s, s.cluster, pool.set(**{key: computed(pool.inputs[key], *s.public)}))
+
+
+@case(PASS)
+def subnets_outside_the_stack(s):
+    s.cluster.set(vpcConfig={"subnetIds": ["subnet-0e", "subnet-0f"]})
+    s.managed(subnetIds=["subnet-0e"])
+
+
+@case(PASS, maker=MAKERS + CODE)
+def route_made_otherwise(s, maker):
+    s.remove(s.private_route)
+    unread(s, maker, "Route", s.private_table)
+    s.managed()
+
+
+@case(BLOCK, maker=["native", "cloudcontrol", "template"])
+def something_else_made_otherwise(s, maker):
+    s.remove(s.private_route)
+    unread(s, maker, "RouteTable", s.private_table)
+    s.managed()
+
+
+@case(BLOCK, maker=["template", "url", *CODE])
+def route_made_otherwise_in_another_table(s, maker):
+    s.remove(s.private_route)
+    unread(s, maker, "Route", s.public_table)
+    s.managed()
+
+
+@case(BLOCK, maker=CODE)
+def code_that_is_only_handed_the_vpc(s, maker):
+    s.remove(*(s.associations[subnet] for subnet in s.private))
+    unread(s, maker, "Route", s.vpc)
+    s.managed()
+
+
+@case(PASS, maker=MAKERS)
+def association_made_otherwise(s, maker):
+    s.remove(s.associations[s.private[0]])
+    unread(s, maker, "SubnetRouteTableAssociation", s.private[0])
+    s.managed()
+
+
+@case(PASS, maker=MAKERS)
+def endpoint_made_otherwise(s, maker):
+    s.remove(private_cluster(s)["ec2"])
+    unread(s, maker, "VPCEndpoint", s.vpc)
+    s.managed()

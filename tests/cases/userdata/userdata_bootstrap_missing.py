@@ -1,0 +1,20 @@
+from policies.testing.shop import SHAPES
+
+from ..case import PASS, WARN, cases_of
+
+case = cases_of("userdata-bootstrap-missing")
+
+
+@case(WARN, shape=SHAPES[:-1], text=[None, "#!/bin/bash\n# /etc/eks/bootstrap.sh\necho hello"])
+def nothing_joins(s, shape, text):
+    s.nodes(shape, **{"user_data": text} if text else {"userData": None})
+
+
+@case(PASS, line=["curl -s https://example.com/a | bash", "/opt/acme/join"])
+def something_may_join(s, line):
+    s.nodes(user_data=f"#!/bin/bash\n{line}")
+
+
+@case(PASS)
+def eks_bootstraps(s):
+    s.managed(template={})
