@@ -2,9 +2,12 @@ PYTHON ?= python3
 BIN := venv/bin
 CLI := .tools/pulumi/bin/pulumi
 
+# `make demo PULUMI=path/to/pulumi` runs on your own CLI, and installs none. So do `test` and `bench`.
+export PULUMI
+
 .PHONY: setup demo test test-versions lint corpus bench docs fuzz
 
-setup: venv/.installed $(CLI)
+setup: venv/.installed $(if $(PULUMI),,$(CLI))
 
 venv/.installed: requirements.txt requirements-command.txt requirements-dev.txt
 	$(PYTHON) -m venv venv

@@ -1,7 +1,6 @@
 """Helpers for tests that run the real Pulumi CLI."""
 
 import json
-import re
 
 from tools.offline import ROOT
 
@@ -11,8 +10,8 @@ BROKEN = ("--config", "fixed=false")
 
 
 def reported(done):
-    """Each (rule, level) that the CLI printed."""
-    return sorted((rule, level) for level, rule in re.findall(r"- \[(\w+)\] +([\w-]+)", done.stdout))
+    """Each (rule, level) that the engine reported."""
+    return sorted((it.rule, it.level) for it in done.violations)
 
 
 def configured(folder, config):

@@ -29,9 +29,8 @@ def main() -> int:
             project = pulumi.example(name)
             for fixed in (False, True):
                 done = pulumi.run(project, "preview", "--policy-pack", ROOT, "--config", f"fixed={str(fixed).lower()}")
-                as_expected = (
-                    done.returncode == 0 if fixed else done.returncode != 0 and f"[mandatory]  {rule}" in done.stdout
-                )
+                blocking = {it.rule for it in done.violations if it.level == "mandatory"}
+                as_expected = done.returncode == 0 if fixed else done.returncode != 0 and rule in blocking
                 verdict = "blocked" if done.returncode else "passes"
                 print(f"\n== examples/{name}, {'fixed' if fixed else 'broken'}: {verdict}", flush=True)
                 print(
