@@ -184,8 +184,12 @@ class TransitGateway(Entity):
 
 
 class TransitAttachment(Entity):
+    """Joins a VPC to a transit gateway, which can be reached only from the zones of `subnets`."""
+
+    label = "transit gateway attachment"
     TYPES = (tokens.TRANSIT_ATTACHMENT,)
     KIND = kinds.TRANSIT_ATTACHMENT
+    vpc = Link(Vpc, "vpcId")
     gateway = Link(TransitGateway, "transitGatewayId")
     subnets = Link(Subnet, "subnetIds")
 

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ...graph import Candidates, Undecided
+from ..core.entity import Entity
 from .gateway import Firewall, NatGateway, TransitGateway
 from .route import Route
 from .subnet import Subnet
@@ -40,6 +41,16 @@ class DeadEnd(NamedTuple):
         if self.stop is Stop.LOOP:
             return f"{where} sends 0.0.0.0/0 round in a loop"
         return f"private {where} sends 0.0.0.0/0 to an internet gateway, which drops a private NAT gateway's traffic"
+
+    @property
+    def places(self) -> list[tuple[Entity, str]]:
+        """The resources and properties where it can be mended, the best first."""
+        table: tuple[Entity, str] = self.table, "routes"
+        if not isinstance(self.hop, NatGateway):
+            return [table]
+        if self.stop is Stop.PRIVATE_TO_INTERNET:
+            return [(self.hop, "connectivityType"), table]
+        return [(self.hop, "subnetId"), table]
 
     @property
     def fix(self) -> str:

@@ -42,7 +42,11 @@ class Route(Entity):
     @property
     def identity(self) -> str:
         """`routes[0.0.0.0/0]` for an inline route, wherever in the list it stands."""
-        return f"routes[{or_else(lambda: self.cidr, None) or ''}]" if self.holder else ""
+        if not self.holder:
+            return ""
+        written = [f"{text}" for _, text in known(self._cidr_fields, lambda field: self.props.text(field.key))]
+        lists = [prefix_list.resource.name for prefix_list in self.prefix_list.sure]
+        return f"routes[{','.join(written + lists)}]"
 
     @property
     def is_inline(self) -> bool:
@@ -90,6 +94,11 @@ class Route(Entity):
         if len(self.destination_fields) != 1:
             raise Undecided(_NOT_ONE)
         return next((field for field in self._cidr_fields if field.key in self.destination_fields), None)
+
+    @property
+    def destination_key(self) -> str:
+        """The property that holds its one destination."""
+        return self._destination_field.key if self._destination_field else PREFIX_LIST_FIELD
 
     @property
     def is_to_prefix_list(self) -> bool:

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 E = TypeVar("E", bound=Entity)
 
 IPV4_PREFIXES = range(16, 29)
+BLOCK_KEYS = {4: "cidrBlock", 6: "ipv6CidrBlock"}
+"""The property of a VPC, a block association or a subnet that holds its block of each IP version."""
 _AMAZON_DNS = "AmazonProvidedDNS"
 
 
@@ -36,7 +38,7 @@ class BlockHolder(Entity):
         """Undecided while AWS has yet to choose it."""
         if not self.gives(version):
             return None
-        key = "cidrBlock" if version == 4 else "ipv6CidrBlock"
+        key = BLOCK_KEYS[version]
         declared = CidrField(self.props, key, version, IPV4_PREFIXES if version == 4 else None)
         if chosen := declared.value() or CidrField(self.resource.outputs, key, version).value():
             return chosen
@@ -60,6 +62,9 @@ class Vpc(BlockHolder):
     peerings: Attached[Peering] = Attached(lambda: Peering, lambda it: it.vpcs)
     known_subnets: Attached[network.Subnet] = Attached(lambda: network.Subnet, lambda it: it.vpc)
     known_endpoints: Attached[network.Endpoint] = Attached(lambda: network.Endpoint, lambda it: it.vpc)
+    known_transit_attachments: Attached[network.TransitAttachment] = Attached(
+        lambda: network.TransitAttachment, lambda it: it.vpc
+    )
     _known_groups: Attached[network.SecurityGroup] = Attached(lambda: network.SecurityGroup, lambda it: it.vpc)
     _internet_gateways: Attached[network.InternetGateway] = Attached(lambda: network.InternetGateway, lambda it: it.vpc)
     _dhcp_associations: Attached[DhcpAssociation] = Attached(lambda: DhcpAssociation, lambda it: it.vpc)
@@ -92,6 +97,10 @@ class Vpc(BlockHolder):
     @once
     def endpoints(self) -> Candidates[Endpoint]:
         return self.with_unseen(self.known_endpoints)
+
+    @once
+    def transit_attachments(self) -> Candidates[network.TransitAttachment]:
+        return self._with_unnamed(self.known_transit_attachments)
 
     @once
     def has_internet_gateway(self) -> bool:

@@ -30,6 +30,9 @@ def _waits_for_block(subnet: Subnet, version: int) -> Faults:
             f"{subnet} lies in the block that {holder} adds, and does not depend on it.",
             effect="The subnet may be created first, and fail with InvalidSubnet.Range.",
             fix="take vpcId from the association, or add it to dependsOn",
+            path="vpcId",
+            kind="races-association",
+            detail=f"ipv{version}",
         )
 
 

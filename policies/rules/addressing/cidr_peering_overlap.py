@@ -12,25 +12,29 @@ Fix: Give the VPCs distinct ranges, or join them by a transit gateway, which all
 """
 
 from ...model import Peering
-from ..fault import Faults, violation
+from ...model.network.vpc import BLOCK_KEYS
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("cidr-peering-overlap", Level.MANDATORY, __doc__)
 
 
 @rule.check(Peering)
-def distinct_ranges(peering: Peering) -> Faults:
+def overlapping_blocks(peering: Peering) -> Faults:
     requester, accepter = peering.requester.one(), peering.accepter.one()
     if requester is accepter and peering.accepter.doubt:
         raise peering.accepter.undecided()  # an id that is computed from one end is a look-up of the other
     for version in (4, 6):
-        for _, own in requester.known_blocks(version):
+        for holder, own in requester.known_blocks(version):
             if other := accepter.block_overlapping(own):
+                holders = filter(None, (accepter.holder_of(other), holder))
                 yield violation(
                     peering,
                     f"{peering} joins {requester} ({own}) and {accepter} ({other}), which overlap.",
                     effect="The connection goes to the state failed.",
                     fix="renumber one of the blocks, or use a transit gateway",
+                    path="peerVpcId",
+                    edits=[*(Edit(it, BLOCK_KEYS[version]) for it in holders), Edit(peering, "peerVpcId")],
                 )
                 return
     requester.require_all_blocks(4)

@@ -10,8 +10,11 @@ Example:
 Fix: Add a free block from the primary's own range, or from `100.64.0.0/10`.
 """
 
+from functools import partial
+
 from ...model import BlockAssociation, Cidr
 from ...model.cidr import RFC_1918, block
+from ...model.network.vpc import BLOCK_KEYS
 from ..fault import Faults, violation
 from ..rule import Level, Rule
 
@@ -34,22 +37,27 @@ def allowed_block(association: BlockAssociation) -> Faults:
     added = association.block(4) or association.block(6)
     if added is None:
         return
+    fault = partial(violation, association, path=BLOCK_KEYS[added.version])
     if _LINK_LOCAL.overlaps(added):
-        yield violation(association, f"{association} adds {added}, which is link-local.", effect=_REFUSED, fix=_FIX)
+        yield fault(f"{association} adds {added}, which is link-local.", effect=_REFUSED, fix=_FIX, kind="link-local")
         return
     vpc = association.vpc.one()
     adds = f"{association} adds {added} to {vpc}"
     if overlap := vpc.overlapping_blocks.get(association):
         _, holder, other = overlap
         cause = f"{adds}, which already has {other}."
-        yield violation(
-            association, cause, effect=_REFUSED, fix="use a free block", certain=not holder.resource.is_observed
+        yield fault(
+            cause, effect=_REFUSED, fix="use a free block", kind="overlap", certain=not holder.resource.is_observed
         )
     elif added.version == 4 and (primary := vpc.block(4)):
         cause = f"{adds}, whose primary block is {primary}."
         if _range_of(added) not in (None, _range_of(primary)):
-            yield violation(association, cause, effect=_REFUSED, fix=_FIX)
+            yield fault(cause, effect=_REFUSED, fix=_FIX, kind="restricted-range")
         elif any(home.contains(primary) and barred.contains(added) for home, barred in _DOCUMENTED):
-            yield violation(
-                association, cause, effect="The VPC guide says that AWS refuses this pair.", fix=_FIX, certain=False
+            yield fault(
+                cause,
+                kind="restricted-range",
+                effect="The VPC guide says that AWS refuses this pair.",
+                fix=_FIX,
+                certain=False,
             )

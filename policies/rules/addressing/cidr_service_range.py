@@ -17,6 +17,7 @@ from ..rule import Level, Rule
 rule = Rule("cidr-service-range", Level.MANDATORY, __doc__)
 
 _REFUSED = "EKS refuses the cluster."
+_PATH = "kubernetesNetworkConfig.serviceIpv4Cidr"
 _FIX = "use a private range from /12 to /24 that nothing else uses, or leave serviceIpv4Cidr unset"
 
 
@@ -35,12 +36,22 @@ def valid_range(cluster: Cluster) -> Faults:
     for text in cluster.service_range.written():
         if problem := _problem(Cidr.parse(text)):
             yield violation(
-                cluster, f"The service range of {cluster} is {text}, which {problem}.", effect=_REFUSED, fix=_FIX
+                cluster,
+                f"The service range of {cluster} is {text}, which {problem}.",
+                effect=_REFUSED,
+                fix=_FIX,
+                path=_PATH,
+                kind="invalid-range",
             )
         elif cluster.is_ipv6:
             cause = f"{cluster} is an IPv6 cluster, and sets serviceIpv4Cidr."
             yield warning(
-                cluster, cause, effect="EKS picks the IPv6 range itself, and may refuse this one.", fix="leave it unset"
+                cluster,
+                cause,
+                effect="EKS picks the IPv6 range itself, and may refuse this one.",
+                fix="leave it unset",
+                path=_PATH,
+                kind="ipv6-cluster",
             )
 
 
@@ -52,11 +63,19 @@ def free_range(cluster: Cluster) -> Faults:
     vpc = cluster.vpc.one()
     overlaps = f"The service range of {cluster}, {cidr}, overlaps"
     if own := vpc.block_overlapping(cidr):
-        yield violation(cluster, f"{overlaps} {own} of {vpc}.", effect=_REFUSED, fix=_FIX)
+        yield violation(
+            cluster, f"{overlaps} {own} of {vpc}.", effect=_REFUSED, fix=_FIX, path=_PATH, kind="overlaps-vpc"
+        )
         return
     for peer in (peer for peering in vpc.peerings.sure for peer in peering.vpcs.sure):
         if theirs := peer.block_overlapping(cidr):
             yield warning(
-                cluster, f"{overlaps} {theirs} of peered {peer}.", effect="Pods cannot reach those addresses.", fix=_FIX
+                cluster,
+                f"{overlaps} {theirs} of peered {peer}.",
+                effect="Pods cannot reach those addresses.",
+                fix=_FIX,
+                path=_PATH,
+                kind="overlaps-peer",
+                detail=peer.resource.name,
             )
     vpc.require_all_blocks(4)

@@ -13,7 +13,8 @@ Fix: Pick a block inside the VPC's, or add the range with a `VpcIpv4CidrBlockAss
 from functools import partial
 
 from ...model import Subnet, Vpc, listed
-from ..fault import Faults, violation
+from ...model.network.vpc import BLOCK_KEYS
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("cidr-subnet-in-vpc", Level.MANDATORY, __doc__)
@@ -37,6 +38,9 @@ def _inside_vpc(subnet: Subnet, version: int) -> Faults:
             f"{subnet} is {cidr}, and {vpcs} has {blocks}.",
             effect="AWS refuses the subnet with InvalidSubnet.Range.",
             fix=f"pick a block inside one of the VPC's, or add one with a VpcIpv{version}CidrBlockAssociation",
+            path=BLOCK_KEYS[version],
+            kind="outside-vpc",
+            edits=[Edit(it, BLOCK_KEYS[version]) for it in (subnet, *vpcs.items)],
         )
 
 

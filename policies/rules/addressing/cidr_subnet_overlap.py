@@ -12,7 +12,8 @@ Fix: Give each subnet a range of its own.
 from functools import partial
 
 from ...model import Subnet
-from ..fault import Faults, violation
+from ...model.network.vpc import BLOCK_KEYS
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("cidr-subnet-overlap", Level.MANDATORY, __doc__)
@@ -31,6 +32,9 @@ def _own_range(subnet: Subnet, version: int) -> Faults:
             fix="give one of them a free range",
             # What was read from AWS may be a subnet that this very update deletes.
             certain=not other.resource.is_observed,
+            path=BLOCK_KEYS[version],
+            kind="overlap",
+            edits=[Edit(it, BLOCK_KEYS[version]) for it in (subnet, other)],
         )
 
 

@@ -30,7 +30,7 @@ from ..rule import Level, Rule
 rule = Rule("cidr-valid", Level.MANDATORY, __doc__)
 
 
-def valid_blocks(holder: Entity) -> Faults:
+def invalid_block(holder: Entity) -> Faults:
     doubt = None
     for field in holder.cidr_fields():
         try:
@@ -42,7 +42,15 @@ def valid_blocks(holder: Entity) -> Faults:
                         else "It may be refused, or stored as another block."
                     )
                     cause = f"{field.name} of {holder.owner} is {text}, which {problem[0]}."
-                    yield violation(holder, cause, effect=effect, fix=problem[1], certain=field.checked)
+                    yield violation(
+                        holder,
+                        cause,
+                        effect=effect,
+                        fix=problem[1],
+                        certain=field.checked,
+                        path=field.key if holder.holder else field.name,
+                        detail=f"{text}",
+                    )
         except Undecided as undecided:
             doubt = undecided
     if doubt:
@@ -50,7 +58,7 @@ def valid_blocks(holder: Entity) -> Faults:
 
 
 for subject in (Vpc, BlockAssociation, Subnet, Route, GroupRule, Cluster, AclRule, PrefixList):
-    rule.check(subject, local=True)(valid_blocks)
+    rule.check(subject, local=True)(invalid_block)
 
 
 def _problem(field: CidrField, cidr: Cidr | None) -> tuple[str, str] | None:
@@ -69,7 +77,7 @@ def _problem(field: CidrField, cidr: Cidr | None) -> tuple[str, str] | None:
 
 
 @rule.check(Subnet, local=True)
-def ipam_steps(subnet: Subnet) -> Faults:
+def ipam_prefix_length(subnet: Subnet) -> Faults:
     if subnet.has_block(6) and (cidr := subnet.block(6)) and cidr.prefix % 4:
         yield violation(
             subnet,
@@ -77,4 +85,5 @@ def ipam_steps(subnet: Subnet) -> Faults:
             effect="AWS allocates IPv6 subnets from an IPAM pool only in steps of 4.",
             fix="use /44, /48, /52, /56, /60 or /64",
             certain=subnet.uses_ipv6_pool,
+            path="ipv6CidrBlock",
         )

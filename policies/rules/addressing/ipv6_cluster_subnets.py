@@ -11,8 +11,9 @@ Fix: Make the subnets dual-stack, and set `assignIpv6AddressOnCreation` on those
 """
 
 from ...model import Candidates, Cluster, Entity, FargateProfile, Launch, NodePool, Subnet
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
+from ._paths import subnets_path
 
 rule = Rule("ipv6-cluster-subnets", Level.MANDATORY, __doc__)
 
@@ -22,12 +23,31 @@ def _dual_stack(user: Entity, subnets: Candidates[Subnet], cluster: Cluster, eff
         """A subnet of the cluster's own list is reported once, on the cluster."""
         return user is cluster or not cluster.is_own or subnet not in cluster.subnets.sure
 
+    path = subnets_path(user)
     if native := subnets.where(lambda subnet: subnet.is_ipv6_native and is_judged(subnet)):
         fix = "use subnets that have an IPv4 block"
-        yield violation(user, f"{user} {native.uses}, with IPv6 only.", effect=effect, fix=fix, certain=native.certain)
+        yield violation(
+            user,
+            f"{user} {native.uses}, with IPv6 only.",
+            effect=effect,
+            fix=fix,
+            certain=native.certain,
+            path=path,
+            kind="ipv6-only-subnet",
+            edits=[Edit(user, path), *(Edit(subnet, "ipv6Native", False) for subnet in native.items)],
+        )
     if cluster.is_ipv6 and (plain := subnets.where(lambda subnet: not subnet.has_block(6) and is_judged(subnet))):
         cause = f"{user} {plain.uses}, with no IPv6 block, and the cluster's ipFamily is ipv6."
-        yield violation(user, cause, effect=effect, fix="give each an ipv6CidrBlock", certain=plain.certain)
+        yield violation(
+            user,
+            cause,
+            effect=effect,
+            fix="give each an ipv6CidrBlock",
+            certain=plain.certain,
+            path=path,
+            kind="ipv4-only-subnet",
+            edits=[*(Edit(subnet, "ipv6CidrBlock") for subnet in plain.items), Edit(user, path)],
+        )
 
 
 @rule.check(Cluster)
@@ -46,7 +66,7 @@ def fargate(profile: FargateProfile) -> Faults:
 
 
 @rule.check_launches(NodePool)
-def assigned_address(launch: Launch) -> Faults:
+def no_address_assignment(launch: Launch) -> Faults:
     pool = launch.fleet
     if not pool.cluster.one().is_ipv6 or (not pool.is_managed and launch.assigns_ipv6):
         return
@@ -59,4 +79,6 @@ def assigned_address(launch: Launch) -> Faults:
             else "The nodes get no IPv6 address.",
             fix="turn it on",
             certain=subnets.certain,
+            path=subnets_path(pool),
+            edits=[Edit(subnet, "assignIpv6AddressOnCreation", True) for subnet in subnets.items],
         )

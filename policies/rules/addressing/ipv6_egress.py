@@ -10,8 +10,9 @@ Fix: Add an `EgressOnlyInternetGateway`, and route `::/0` to it.
 """
 
 from ...model import NodePool, RouteTable, Subnet, Via
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
+from ._paths import subnets_path
 
 rule = Rule("ipv6-egress", Level.ADVISORY, __doc__)
 
@@ -26,12 +27,15 @@ def _is_stranded(subnet: Subnet) -> bool:
 
 
 @rule.check(NodePool)
-def way_out(pool: NodePool) -> Faults:
+def no_ipv6_route(pool: NodePool) -> Faults:
     if pool.cluster.one().is_ipv6 and (subnets := pool.subnets.where(_is_stranded)):
+        tables = dict.fromkeys(table for subnet in subnets.items for table in subnet.route_table)
         yield violation(
             pool,
             f"{pool} is in an IPv6 cluster and {subnets.uses}, with no route to ::/0.",
             effect="Nodes and pods cannot reach IPv6 hosts, and nodes may fail to join.",
             fix="route ::/0 to an egress-only internet gateway",
             certain=subnets.certain,
+            path=subnets_path(pool),
+            edits=[Edit(table, "routes") for table in tables],
         )

@@ -13,8 +13,9 @@ Fix: Use an egress-only gateway for the route, or an `aws.eks.FargateProfile` in
 
 from ...model import EksComponent, Route, Subnet, passing
 from ...model.eks.component import crashing_route
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
+from ._paths import subnets_path
 
 rule = Rule("ipv6-eks-component-crash", Level.MANDATORY, __doc__)
 
@@ -25,13 +26,13 @@ def _crashing_route(subnet: Subnet) -> Route | None:
 
 
 @rule.check(EksComponent)
-def safe_lookup(component: EksComponent) -> Faults:
+def crashing_lookup(component: EksComponent) -> Faults:
     lookups = passing(component.lookups(), lambda lookup: lookup.subnets.where(_crashing_route))
     if not lookups:
         return
     lookup, subnets = max(lookups.items(), key=lambda it: it[0].certain and it[1].certain)
     certain = lookup.certain and subnets.certain
-    route = subnets.answers[0]
+    route, path = subnets.answers[0], subnets_path(lookup.caller)
     other_way = "use an aws.eks.FargateProfile in place of fargate" if lookup.for_fargate else "set nodeSubnetIds"
     yield violation(
         lookup.caller,
@@ -40,4 +41,6 @@ def safe_lookup(component: EksComponent) -> Faults:
         effect='Once that route exists, every preview crashes with "Invalid net address".',
         fix=f"send IPv6 to an egress-only gateway, or {other_way}",
         certain=certain,
+        path=path,
+        edits=[Edit(route, route.target.field), Edit(lookup.caller, path)],
     )

@@ -12,7 +12,7 @@ Fix: Route `64:ff9b::/96` to a NAT gateway, or turn `enableDns64` off. EKS pods 
 from ...model import RouteTable, Subnet, Via
 from ...model.cidr import NAT64
 from ...model.network.target import BEYOND_VIEW
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("ipv6-nat64-route", Level.ADVISORY, __doc__)
@@ -23,11 +23,13 @@ def _lacks_translation(table: RouteTable) -> bool:
 
 
 @rule.check(Subnet)
-def translated(subnet: Subnet) -> Faults:
+def no_nat64_route(subnet: Subnet) -> Faults:
     if subnet.has_dns64 and subnet.has_block(6) and (tables := subnet.route_table.certainly(_lacks_translation)):
         yield violation(
             subnet,
             f"{subnet} has enableDns64, and {tables} has no route from {NAT64} to a NAT gateway.",
             effect="Connections to IPv4-only names hang.",
             fix="add that route, or turn enableDns64 off",
+            path="enableDns64",
+            edits=[*(Edit(table, "routes") for table in tables.items), Edit(subnet, "enableDns64", False)],
         )

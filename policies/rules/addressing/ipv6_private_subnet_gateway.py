@@ -15,7 +15,7 @@ Fix: Send `::/0` to an `EgressOnlyInternetGateway`, as `egressOnlyGatewayId`.
 
 from ...model import Entity, Match, Route, RouteTable, Subnet, Via, or_else
 from ...model.core.tags import PUBLIC_ROLE
-from ..fault import Fault, Faults, violation
+from ..fault import Edit, Fault, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("ipv6-private-subnet-gateway", Level.MANDATORY, __doc__)
@@ -28,6 +28,9 @@ def _exposure(at: Entity, route: Route, whom: str, *, certain: bool) -> Fault:
         effect='Outside hosts can connect over IPv6, and pulumi-eks can crash on the table with "Invalid net address".',
         fix="send it to an egress-only internet gateway, as egressOnlyGatewayId",
         certain=certain,
+        path=route.target.field if at is route else "",
+        kind="exposed",
+        edits=[Edit(route, route.target.field)],
     )
 
 

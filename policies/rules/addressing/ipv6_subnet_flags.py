@@ -12,7 +12,7 @@ Fix: Give the subnet an `ipv6CidrBlock`, or turn the setting off.
 from collections.abc import Callable
 
 from ...model import Subnet, known, listed
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("ipv6-subnet-flags", Level.MANDATORY, __doc__)
@@ -28,7 +28,7 @@ _NEED_A_BLOCK: dict[str, Callable[[Subnet], bool]] = {
 
 
 @rule.check(Subnet, local=True)
-def has_block(subnet: Subnet) -> Faults:
+def no_ipv6_block(subnet: Subnet) -> Faults:
     if subnet.has_block(6):
         return
     if settings := [name for name, is_on in known(_NEED_A_BLOCK, lambda name: _NEED_A_BLOCK[name](subnet)) if is_on]:
@@ -38,19 +38,33 @@ def has_block(subnet: Subnet) -> Faults:
             effect=_REFUSED,
             fix="set ipv6CidrBlock, or turn that off",
             certain=settings != [_UNCONFIRMED],
+            path="ipv6CidrBlock",
+            edits=[Edit(subnet, "ipv6CidrBlock"), *(Edit(subnet, setting, False) for setting in settings)],
         )
 
 
 @rule.check(Subnet, local=True)
-def ipv6_only(subnet: Subnet) -> Faults:
+def ipv6_only_with_ipv4_block(subnet: Subnet) -> Faults:
     if subnet.is_ipv6_native and subnet.sets_ipv4_block:
         yield violation(
-            subnet, f"{subnet} is ipv6Native, and has a cidrBlock.", effect=_REFUSED, fix="remove one of the two"
+            subnet,
+            f"{subnet} is ipv6Native, and has a cidrBlock.",
+            effect=_REFUSED,
+            fix="remove one of the two",
+            path="cidrBlock",
+            edits=[Edit(subnet, "cidrBlock"), Edit(subnet, "ipv6Native", False)],
         )
 
 
 @rule.check(Subnet, local=True)
-def hostnames(subnet: Subnet) -> Faults:
+def ipv6_only_hostnames(subnet: Subnet) -> Faults:
     if subnet.is_ipv6_native and subnet.hostname_type == "ip-name":
-        fix = "set privateDnsHostnameTypeOnLaunch to resource-name"
-        yield violation(subnet, f"{subnet} is ipv6Native, and asks for ip-name hostnames.", effect=_REFUSED, fix=fix)
+        path = "privateDnsHostnameTypeOnLaunch"
+        yield violation(
+            subnet,
+            f"{subnet} is ipv6Native, and asks for ip-name hostnames.",
+            effect=_REFUSED,
+            fix=f"set {path} to resource-name",
+            path=path,
+            edits=[Edit(subnet, path, "resource-name")],
+        )

@@ -11,30 +11,33 @@ Fix: Send outbound IPv6 to an egress-only gateway, and outbound IPv4 to a NAT ga
 
 from ...model import Route, Via
 from ...model.cidr import NAT64
-from ..fault import Faults, violation
+from ..fault import Fault, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("route-address-family", Level.MANDATORY, __doc__)
-
-_REFUSED = "The route is refused, and the update fails."
 
 
 @rule.check(Route, local=True)
 def family_fits_target(route: Route) -> Faults:
     target = route.target
+
+    def refused(kind: str, sends: str, fix: str, *, certain: bool = True) -> Fault:
+        effect = "The route is refused, and the update fails."
+        cause = f"{route} sends {sends}."
+        return violation(route, cause, effect=effect, fix=fix, certain=certain, path=target.field, kind=kind)
+
+    is_block = not route.is_to_prefix_list
     if route.is_to_prefix_list and target.field == Via.ENDPOINT.field:
         fix = "remove the route, and attach the endpoint with a VpcEndpointRouteTableAssociation"
-        yield violation(route, f"{route} sends a prefix list to {target}.", effect=_REFUSED, fix=fix)
+        yield refused("prefix-list-to-endpoint", f"a prefix list to {target}", fix)
     elif target.vias.isdisjoint((Via.NAT, Via.EGRESS_ONLY, Via.CARRIER)):
         return
     elif route.version == 4 and target.is_a(Via.EGRESS_ONLY):
-        cause = f"{route} sends IPv4 to {target}, which carries only IPv6."
-        yield violation(
-            route, cause, effect=_REFUSED, fix="send it to a NAT gateway", certain=not route.is_to_prefix_list
-        )
+        sends = f"IPv4 to {target}, which carries only IPv6"
+        yield refused("ipv4-to-egress-only", sends, "send it to a NAT gateway", certain=is_block)
     elif route.version == 6 and target.is_a(Via.CARRIER):
-        cause = f"{route} sends IPv6 to {target}, which carries only IPv4."
-        yield violation(route, cause, effect=_REFUSED, fix="remove the route", certain=not route.is_to_prefix_list)
+        sends = f"IPv6 to {target}, which carries only IPv4"
+        yield refused("ipv6-to-carrier", sends, "remove the route", certain=is_block)
     elif route.version == 6 and target.is_a(Via.NAT) and not (route.cidr and NAT64.contains(route.cidr)):
-        cause = f"{route} sends IPv6 to {target}, which takes only {NAT64} of it."
-        yield violation(route, cause, effect=_REFUSED, fix="send it to an egress-only gateway, as egressOnlyGatewayId")
+        sends = f"IPv6 to {target}, which takes only {NAT64} of it"
+        yield refused("ipv6-to-nat", sends, "send it to an egress-only gateway, as egressOnlyGatewayId")

@@ -12,14 +12,14 @@ Fix: Keep one association, and put all of the subnet's routes in that table.
 
 from ...model import Candidates, Subnet, TableAssociation, listed, or_else
 from ...model.network.gateway import AnyGateway
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("route-association-duplicate", Level.MANDATORY, __doc__)
 
 
 @rule.check(TableAssociation)
-def one_table(association: TableAssociation) -> Faults:
+def second_association(association: TableAssociation) -> Faults:
     def earlier_association(member: Subnet | AnyGateway) -> TableAssociation | None:
         first = association.first_among(member.table_associations)
         return None if first is association else first
@@ -30,7 +30,7 @@ def one_table(association: TableAssociation) -> Faults:
     members: Candidates[Subnet | AnyGateway] = association.subnet or association.gateway
     if taken := members.certainly(earlier_association):
         differs = all(map(has_other_table, taken.answers))
-        rival = taken.answers[0]
+        rival, path = taken.answers[0], "subnetId" if association.subnet else "gatewayId"
         yield violation(
             association,
             f"{association} is for {listed(taken.items, 'or')}, which already has a table by "
@@ -42,4 +42,6 @@ def one_table(association: TableAssociation) -> Faults:
             if rival.is_from_awsx
             else "remove one of them",
             certain=differs,
+            path=path,
+            edits=[Edit(it, path) for it in (association, *taken.answers) if it is association or not it.is_from_awsx],
         )

@@ -10,7 +10,7 @@ Example:
 Fix: Use a gateway and subnets of the table's own VPC. Reach another VPC by peering or a transit gateway.
 """
 
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from ...model import (
     Candidates,
@@ -29,12 +29,13 @@ from ...model import (
     VpnGateway,
     listed,
 )
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("route-cross-vpc", Level.MANDATORY, __doc__)
 
 _EFFECT = "AWS refuses it, because they belong to different networks."
+_SAME_VPC = "use a table of the same VPC"
 _TARGETS: dict[Via, type[InternetGateway | VpnGateway | NatGateway | EgressOnlyGateway | Interface]] = {
     Via.INTERNET: InternetGateway,
     Via.VPN: VpnGateway,
@@ -59,34 +60,42 @@ def _mismatch(tables: Candidates[RouteTable], members: Candidates[_InVpc]) -> st
 
 
 @rule.check(TableAssociation)
-def associated_member(association: TableAssociation) -> Faults:
+def foreign_association(association: TableAssociation) -> Faults:
     if pair := _mismatch(association.table, association.subnet or association.gateway):
-        yield violation(association, f"{association} joins {pair}.", effect=_EFFECT, fix="use a table of the same VPC")
+        yield violation(association, f"{association} joins {pair}.", effect=_EFFECT, fix=_SAME_VPC, path="routeTableId")
 
 
 @rule.check(MainTableAssociation)
-def main_table(association: MainTableAssociation) -> Faults:
+def foreign_main_table(association: MainTableAssociation) -> Faults:
     if foreign := association.table.certainly(lambda table: table.vpc.excludes(association.vpc)):
         homes = listed(foreign.items[0].vpc, "or"), listed(association.vpc, "or")
         cause = f"{association} makes {foreign} of {homes[0]} the main table of {homes[1]}."
-        yield violation(association, cause, effect=_EFFECT, fix="use a table of the same VPC")
+        yield violation(association, cause, effect=_EFFECT, fix=_SAME_VPC, path="routeTableId")
 
 
-def _wrong_target(target: Target) -> tuple[str, str] | None:
-    """What is wrong with a route to it, and the fix."""
+class _Problem(NamedTuple):
+    kind: str
+    cause: str
+    fix: str
+    edits: tuple[Edit, ...] = ()
+
+
+def _wrong_target(target: Target) -> _Problem | None:
     tables = target.route.table
     if target.is_a(Via.PEERING):
         home = tables.then(lambda table: table.vpc)
         if unrelated := target.entities(Peering).certainly(lambda peering: peering.vpcs.excludes(home)):
             problem = f"points at {unrelated}, and neither end of it is {listed(home, 'or')}"
-            return problem, "use a peering connection of the table's own VPC"
+            return _Problem("foreign-peering", problem, "use a peering connection of the table's own VPC")
     for via, target_class in _TARGETS.items():
         if target.is_a(via):
             gateways = target.entities(target_class)
             if via is Via.INTERNET and (loose := gateways.certainly(lambda gateway: not gateway.vpc)):
-                return f"points at {loose}, which is attached to no VPC", "set its vpcId"
+                problem = f"points at {loose}, which is attached to no VPC"
+                edits = tuple(Edit(gateway, "vpcId") for gateway in loose.items)
+                return _Problem("unattached-gateway", problem, "set its vpcId", edits)
             if pair := _mismatch(tables, gateways):
-                return f"leads from {pair}", "use a target in the table's own VPC"
+                return _Problem("foreign-target", f"leads from {pair}", "use a target in the table's own VPC")
     return None
 
 
@@ -94,5 +103,5 @@ def _wrong_target(target: Target) -> tuple[str, str] | None:
 def target_in_vpc(route: Route) -> Faults:
     # While their targets are unknown, a table's inline routes all share one.
     if wrong := route.stack.remembered(_wrong_target, route.target):
-        problem, fix = wrong
-        yield violation(route, f"{route} {problem}.", effect=_EFFECT, fix=fix)
+        cause, path = f"{route} {wrong.cause}.", route.target.field
+        yield violation(route, cause, effect=_EFFECT, fix=wrong.fix, path=path, kind=wrong.kind, edits=wrong.edits)

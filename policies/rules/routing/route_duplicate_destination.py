@@ -11,14 +11,14 @@ Fix: Remove one of the routes, or give each tier a table of its own.
 """
 
 from ...model import Route, RouteTable, or_else
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("route-duplicate-destination", Level.MANDATORY, __doc__)
 
 
 @rule.check(Route)
-def unique_destination(route: Route) -> Faults:
+def second_route(route: Route) -> Faults:
     destination = route.destination
 
     def earlier_twin(table: RouteTable) -> Route | None:
@@ -37,6 +37,10 @@ def unique_destination(route: Route) -> Faults:
             else "Today's provider refuses the second, even with the same target.",
             fix="remove one of them, or move it to another table",
             certain=differs,
+            path=route.destination_key,
+            # Three inline routes to one destination give two findings on one table.
+            detail="+".join(target.field for target in route.targets) if route.is_inline else "",
+            edits=[Edit(it, it.destination_key) for it in (route, *clash.answers)],
         )
 
 

@@ -12,7 +12,7 @@ Fix: Use one form for the whole table: leave `routes` out, or move the route int
 """
 
 from ...model import Route, RouteTable, listed
-from ..fault import Faults, violation, warning
+from ..fault import Edit, Faults, violation, warning
 from ..rule import Level, Rule
 
 rule = Rule("route-inline-conflict", Level.MANDATORY, __doc__)
@@ -24,7 +24,14 @@ _FIX = "leave routes off the table and use Route resources for all of them, or m
 @rule.check(Route)
 def separate_route(route: Route) -> Faults:
     if tables := route.separate_table.certainly(lambda table: table.manages_routes):
-        yield violation(route, f"{route} is added to {tables}, where routes is set inline.", effect=_EFFECT, fix=_FIX)
+        yield violation(
+            route,
+            f"{route} is added to {tables}, where routes is set inline.",
+            effect=_EFFECT,
+            fix=_FIX,
+            path="routeTableId",
+            edits=[*(Edit(table, "routes") for table in tables.items), Edit(route, "routeTableId")],
+        )
         return
     for table in route.separate_table.sure:
         if table.is_adopted and not table.exists and not route.depends_on(table):
@@ -33,6 +40,8 @@ def separate_route(route: Route) -> Faults:
                 f"{route} does not wait for {table}, which adopts the same table.",
                 effect="Adopting a default table deletes its routes, so this one may be lost.",
                 fix="pass the DefaultRouteTable's id as routeTableId",
+                path="routeTableId",
+                kind="races-adoption",
             )
 
 
@@ -40,5 +49,10 @@ def separate_route(route: Route) -> Faults:
 def routes_from_other_stacks(table: RouteTable) -> Faults:
     if (routes := [route for route in table.separate_routes.sure if not route.is_own]) and table.manages_routes:
         yield violation(
-            table, f"{table} sets routes inline, and is also given {listed(routes)}.", effect=_EFFECT, fix=_FIX
+            table,
+            f"{table} sets routes inline, and is also given {listed(routes)}.",
+            effect=_EFFECT,
+            fix=_FIX,
+            path="routes",
+            edits=[Edit(table, "routes"), *(Edit(route, "routeTableId") for route in routes)],
         )

@@ -14,7 +14,7 @@ import re
 from collections.abc import Iterator
 
 from ...model import Endpoint, Route, Target, Via, listed
-from ..fault import Faults, violation, warning
+from ..fault import Edit, Faults, violation, warning
 from ..rule import Level, Move, Rule
 
 rule = Rule("route-target-type", Level.MANDATORY, __doc__)
@@ -32,12 +32,17 @@ def misplaced_target(route: Route) -> Faults:
                 f"{route} has {target} in {target.field}.",
                 effect=effect,
                 fix=f"pass the id of a {_taken(target)}",
+                path=target.field,
+                kind="not-a-target",
             )
         elif target.is_misplaced or target.is_suspect:
             # Inline routes share their edges, so a suspicion falls on the table as a whole.
             has = f"{route} has" if target.is_misplaced else f"A route in {route.owner} may have"
             cause = f"{has} {target} in {target.field}."
-            yield violation(route, cause, effect=_effect(target), fix=_fix(route, target), certain=target.is_misplaced)
+            at, path = (route, target.field) if target.is_misplaced else (route.owner, f"routes.{target.field}")
+            yield violation(
+                at, cause, effect=_effect(target), fix=_fix(route, target), certain=target.is_misplaced, path=path
+            )
 
 
 @rule.check(Route)
@@ -55,6 +60,8 @@ def endpoint_of_wrong_type(route: Route) -> Faults:
                         f"{route} points at {endpoint}, which is of type {endpoint.type}.",
                         effect="vpcEndpointId takes only a Gateway Load Balancer or firewall endpoint.",
                         fix="remove the route. A gateway endpoint adds its own to the tables in its routeTableIds",
+                        path=target.field,
+                        edits=[Edit(route, target.field), Edit(endpoint, "routeTableIds")],
                     )
 
 
