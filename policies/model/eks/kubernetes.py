@@ -4,19 +4,25 @@ from __future__ import annotations
 
 from collections import defaultdict
 from fnmatch import fnmatchcase
+from typing import ClassVar
 
 from ...graph import HIDDEN, Candidates, Doubt, Props, Resource, Undecided, any_of, known
 from ..core import tokens
-from ..core.entity import Entity, flag, once
+from ..core.entity import Entity, flag, once, text
 from ..core.stack import Stack
 from ..network.security_group import SecurityGroup
 from ..network.subnet import Subnet
 from .cluster import Cluster
 
 _SETTING_HOLDERS = ("chart", "name", "values", "metadata", "spec")
+_PATCHES = ("kubernetes:apps/v1:DaemonSetPatch", "kubernetes:apps/v1:DeploymentPatch")
 
 
 class KubernetesObject(Entity):
+    """A resource of the Kubernetes provider."""
+
+    name = text("metadata.name")
+
     @once
     def cluster(self) -> Candidates[Cluster]:
         """The cluster that its provider was computed from, or else any in its stack."""
@@ -39,10 +45,47 @@ def _clusters_by_origin(stack: Stack) -> dict[str, list[Resource]]:
 
 
 class Workload(KubernetesObject):
-    """A chart or an object, read as a flat list of settings."""
+    """A Helm chart, a Deployment, a DaemonSet, a Service or an Ingress, read as a flat list of settings."""
 
     label = "Kubernetes object"
-    TYPES = (*tokens.CHARTS, *tokens.CONTROLLERS, tokens.SERVICE, tokens.INGRESS, *tokens.INGRESS_CLASS_PARAMS)
+    TYPES: ClassVar[tuple[str, ...]] = (
+        *tokens.CHARTS,
+        *tokens.CONTROLLERS,
+        *_PATCHES,
+        tokens.SERVICE,
+        tokens.INGRESS,
+        *tokens.INGRESS_CLASS_PARAMS,
+    )
+
+    def __str__(self) -> str:
+        kind = "chart" if self.is_chart else self.resource.type.rpartition(":")[2]
+        return kind + self.title.removeprefix(self.label)
+
+    @property
+    def is_chart(self) -> bool:
+        return self.resource.type in tokens.CHARTS
+
+    def chart_value(self, *path: str) -> str | None:
+        """One of a chart's `values`. Undecided where it may come from a file, or the engine does not show them."""
+        holder = self.props.block("values").at(path)
+        if holder.may_be_set(path[-1]):
+            return next((value for _, value in holder.settings(path[-1])), None) or holder.text(path[-1])
+        if self.props.may_be_set("valueYamlFiles") or not self.props.declares("chart"):
+            raise Undecided(HIDDEN.doubt(f"{'.'.join(path)} in the values of {self.resource}"))
+        return None
+
+    def environment_variable(self, name: str) -> str | None:
+        """Its value in one of the containers of a Deployment or a DaemonSet."""
+        containers = self.props.block("spec").block("template").block("spec").blocks("containers")
+        variables = (variable for container in containers for variable in container.blocks("env"))
+        return next((it.text("value") for it in variables if it.text("name") == name), None)
+
+    def values_at(self, key: str) -> list[str]:
+        """Every value under one of its properties."""
+        values = [value for _, value in self.props.settings(key)]
+        if None in values:
+            raise Undecided(self.props.doubt_about(key, HIDDEN))
+        return [value for value in values if value]
 
     @once
     def settings(self) -> list[tuple[str, str | None]]:
@@ -88,6 +131,27 @@ class Workloads:
 
     def _running(self, product: str) -> list[Workload]:
         return [workload for workload in self._all if product in workload.product_names]
+
+    def running_in(self, cluster: Cluster, product: str) -> list[Workload]:
+        """The installs of a product that may be in this cluster."""
+        by_cluster = self.stack.remembered(self._by_cluster, product)
+        return [*by_cluster.get(cluster, ()), *by_cluster.get(None, ())]
+
+    def _by_cluster(self, product: str) -> dict[Cluster | None, list[Workload]]:
+        """Those whose cluster is out of view come under None."""
+        grouped: dict[Cluster | None, list[Workload]] = defaultdict(list)
+        for workload in self.running(product):
+            for cluster in tuple(workload.cluster) or (None,):
+                grouped[cluster].append(workload)
+        return grouped
+
+    def command_with(self, phrase: str) -> Resource | None:
+        """A command that holds the phrase, such as `kubectl set env` or `helm install`."""
+        return self.stack.remembered(self._command_with, phrase)
+
+    def _command_with(self, phrase: str) -> Resource | None:
+        scripts = known(self.stack.graph.of_type(tokens.COMMAND), lambda command: command.inputs.text("create"))
+        return next((command for command, script in scripts if phrase in script), None)
 
     def mention(self, *phrases: str) -> bool:
         """Some setting, written as `path=value` in lower case, holds one of the phrases."""
