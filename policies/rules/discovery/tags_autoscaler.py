@@ -40,4 +40,6 @@ def discoverable(group: ScalingGroup) -> Faults:
             f"{group} can scale, and lacks the tag {listed(lacking[0])}.",
             effect="The Cluster Autoscaler does not discover it, and never scales it.",
             fix="add the tag to the group",
+            path="tags",
+            kind="undiscoverable-group",
         )

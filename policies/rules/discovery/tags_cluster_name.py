@@ -13,7 +13,7 @@ Fix: Build the key from the cluster's `name` output, or give the cluster a fixed
 
 from ...model import Candidates, Cluster, Entity, Launch, NodePool, SecurityGroup, Subnet, Tags, Vpc
 from ...model.core.tags import CLUSTER_TAG
-from ..fault import Fault, Faults, violation
+from ..fault import Edit, Fault, Faults, violation
 from ..rule import Level, Rule
 from ._cluster_tag import effect_on_nodes, mistaken_name
 
@@ -27,6 +27,9 @@ def _wrong_name(at: Entity, name: str, cluster: Cluster, effect: str, *, certain
         effect=effect,
         fix="build the key from the cluster's name output, or give the cluster a fixed name",
         certain=certain,
+        path="tags",
+        kind="pulumi-name-in-tag",
+        edits=[Edit(at, "tags"), Edit(cluster, "name")],
     )
 
 

@@ -12,7 +12,7 @@ Fix: Give the private subnets and the nodes' security group the tags that the se
 """
 
 from ...model import Candidates, Entity, NodeClass, SecurityGroup, Subnet
-from ..fault import Fault, Faults, violation
+from ..fault import Edit, Fault, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("tags-karpenter", Level.ADVISORY, __doc__)
@@ -25,9 +25,11 @@ def _strands_nodes(subnet: Subnet) -> bool:
     return not subnet.maps_public_ip and subnet.is_public()
 
 
-def _stranded(at: Entity, cause: str) -> Fault:
+def _stranded(at: Entity, cause: str, path: str, subnets: list[Subnet]) -> Fault:
     effect = "Nodes that Karpenter launches there have no way out, and never register."
-    return violation(at, cause, effect=effect, fix="keep the tag for private subnets")
+    edits = [Edit(subnet, "tags") for subnet in subnets]
+    fix = "keep the tag for private subnets"
+    return violation(at, cause, effect=effect, fix=fix, path=path, kind="public-subnet-selected", edits=edits)
 
 
 def _matches_something(
@@ -43,6 +45,8 @@ def _matches_something(
             f"The {key} of {node_class} match nothing in the cluster's VPC.",
             effect=f"Karpenter reports {error}, and launches no nodes.",
             fix="make the tags and the selector agree, in keys and values",
+            path=f"spec.{key}",
+            kind="selector-matches-nothing",
         )
 
 
@@ -53,7 +57,8 @@ def subnet_selector(node_class: NodeClass) -> Faults:
     if not node_class.gives_public_ip and (
         public := subnets.certainly(lambda it: _strands_nodes(it) and node_class.matches(_SUBNETS, it))
     ):
-        yield _stranded(node_class, f"{node_class} selects public {public}, where mapPublicIpOnLaunch is off.")
+        cause = f"{node_class} selects public {public}, where mapPublicIpOnLaunch is off."
+        yield _stranded(node_class, cause, f"spec.{_SUBNETS}", public.items)
 
 
 @rule.check(NodeClass)
@@ -67,4 +72,5 @@ def group_selector(node_class: NodeClass) -> Faults:
 @rule.check(Subnet)
 def discovery_tag(subnet: Subnet) -> Faults:
     if subnet.tags.has(_DISCOVERY_TAG) and not subnet.stack.all(NodeClass) and _strands_nodes(subnet):
-        yield _stranded(subnet, f"public {subnet} has the tag {_DISCOVERY_TAG}, and mapPublicIpOnLaunch is off.")
+        cause = f"Public {subnet} has the tag {_DISCOVERY_TAG}, and mapPublicIpOnLaunch is off."
+        yield _stranded(subnet, cause, "tags", [subnet])

@@ -11,7 +11,7 @@ Fix: Upgrade the controller, or add the tag with the value `shared`.
 
 from ...model import Candidates, Cluster, Subnet, Vpc
 from ...model.core.tags import CLUSTER_TAG
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("tags-legacy-cluster", Level.DISABLED, __doc__)
@@ -28,4 +28,7 @@ def tagged_network(cluster: Cluster) -> Faults:
             effect="Load Balancer Controller 2.1.1 and older does not find the subnets.",
             fix="add the tag with the value shared, or upgrade the controller",
             certain=untagged.certain,
+            path="vpcConfig.subnetIds",
+            kind="no-cluster-tag",
+            edits=[Edit(part, "tags") for part in untagged.items],
         )

@@ -11,10 +11,12 @@ Fix: Set `instanceMetadataTags` to `disabled`, and read tags through the EC2 API
 """
 
 import re
+from functools import partial
 
 from ...model import Fleet, Launch, listed
-from ..fault import Faults, violation, warning
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
+from ._cluster_tag import launch_detail
 
 rule = Rule("tags-metadata-keys", Level.MANDATORY, __doc__)
 
@@ -27,11 +29,15 @@ def valid_keys(launch: Launch) -> Faults:
     fleet = launch.fleet
     if not launch.exposes_tags:
         return
+    disable = Edit(launch.source or fleet, "metadataOptions.instanceMetadataTags", "disabled")
+    fault = partial(violation, fleet, fix=_FIX, detail=launch_detail(launch), edits=[disable])
     if refused := [key for key in launch.tags.known_keys() if not _VALID_KEY.fullmatch(key)]:
         cause = f"{fleet} has instanceMetadataTags enabled, and its instances get the tag {listed(refused)}."
-        yield violation(fleet, cause, effect='Every launch fails with "is not a valid tag key".', fix=_FIX)
+        yield fault(cause, effect='Every launch fails with "is not a valid tag key".', kind="refused-tag-key")
     elif fleet.is_managed:
         cause = f"{fleet} has instanceMetadataTags enabled, and EKS adds tags with a slash in their keys."
-        yield warning(fleet, cause, effect="EKS either fails the group or drops the setting.", fix=_FIX)
+        yield fault(
+            cause, effect="EKS either fails the group or drops the setting.", kind="eks-tag-keys", certain=False
+        )
     else:
         launch.tags.require_complete()

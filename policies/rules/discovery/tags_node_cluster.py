@@ -15,7 +15,7 @@ Fix: Set `propagateAtLaunch` on the group's tag, or put the tag in the template'
 
 from ...model import Launch, NodePool, or_else
 from ...model.core.tags import CLUSTER_TAG, LEGACY_CLUSTER_TAG
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 from ._cluster_tag import effect_on_nodes, mistaken_name
 
@@ -36,7 +36,16 @@ def tag_reaches_instance(launch: Launch) -> Faults:
         return  # its user data names the cluster by id
     key = CLUSTER_TAG + or_else(lambda: pool.cluster.one().name, "<cluster name>")
     cause, fix = _where_it_stops(launch, key)
-    yield violation(pool, cause, effect=effect_on_nodes(or_else(pool.cluster.one, None)), fix=fix)
+    templates = [Edit(launch.template, "tagSpecifications")] if launch.template else []
+    yield violation(
+        pool,
+        cause,
+        effect=effect_on_nodes(or_else(pool.cluster.one, None)),
+        fix=fix,
+        path="tags",
+        kind="no-cluster-tag",
+        edits=[Edit(pool, "tags"), *templates],
+    )
 
 
 def _where_it_stops(launch: Launch, key: str) -> tuple[str, str]:

@@ -12,7 +12,7 @@ Fix: Leave the tag on exactly one of the groups.
 
 from ...model import Launch, NodePool, Workloads, listed
 from ...model.core.tags import CLUSTER_TAG
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("tags-security-group", Level.ADVISORY, __doc__)
@@ -48,5 +48,7 @@ def one_tagged_group(launch: Launch) -> Faults:
                 effect="Load balancer controllers expect exactly one, and fail to open the nodes to a load balancer.",
                 fix="leave the tag on exactly one of the groups",
                 certain=listed_groups.is_exact,
+                kind="several-tagged-groups" if tagged else "no-tagged-group",
+                edits=[Edit(group, "tags") for group in tagged or groups if not group.is_made_by_eks],
             )
             return

@@ -12,7 +12,7 @@ Fix: Add this cluster's tag too, with the value `shared`, or remove the cluster 
 
 from ...model import Candidates, Cluster, Subnet, Vpc, Workloads, listed, or_else
 from ...model.core.tags import CLUSTER_TAG, INTERNAL_ROLE, PUBLIC_ROLE
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 from ._cluster_tag import mistaken_name
 
@@ -48,4 +48,7 @@ def not_only_for_others(cluster: Cluster) -> Faults:
             f"{cluster} needs {found}, tagged only {listed(found.answers[0])}.",
             effect="Its load balancer controller drops them, as tagged for other clusters.",
             fix=f"add the tag {CLUSTER_TAG}{cluster.name} with the value shared",
+            path="vpcConfig.subnetIds",
+            kind="tagged-for-another-cluster",
+            edits=[Edit(subnet, "tags") for subnet in found.items],
         )

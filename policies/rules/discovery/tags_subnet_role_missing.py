@@ -13,7 +13,7 @@ value `1`.
 
 from ...model import Cluster, Vpc, Workloads
 from ...model.core.tags import INTERNAL_ROLE, PUBLIC_ROLE
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("tags-subnet-role-missing", Level.ADVISORY, __doc__)
@@ -36,4 +36,6 @@ def some_role(cluster: Cluster) -> Faults:
             effect="The Load Balancer Controller finds no subnets before version 2.12.1, and guesses "
             "from routes after it.",
             fix=f"tag public subnets {PUBLIC_ROLE} and private ones {INTERNAL_ROLE}, with the value 1",
+            kind="no-role-tags",
+            edits=[Edit(subnet, "tags") for subnet in vpc.subnets.sure],
         )

@@ -14,7 +14,7 @@ from collections.abc import Collection
 from ...model import Cluster, Entity, Match, RouteTable, Subnet, Via, Vpc, listed, passing
 from ...model.core.tags import INTERNAL_ROLE, PUBLIC_ROLE
 from ...model.network.target import BEYOND_VIEW
-from ..fault import Fault, Faults, violation
+from ..fault import Edit, Fault, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("tags-subnet-role-tier", Level.MANDATORY, __doc__)
@@ -31,7 +31,7 @@ def _mistagged(subnet: Subnet) -> Match[RouteTable, bool] | None:
     return subnet.route_table.certainly(_is_unreachable) if subnet.has_role(PUBLIC_ROLE) else None
 
 
-def _fault(at: Entity, cause: str, *, certain: bool = True) -> Fault:
+def _fault(at: Entity, cause: str, subnets: Collection[Subnet], *, certain: bool = True) -> Fault:
     effect = "An internet-facing load balancer that is placed there times out."
     return violation(
         at,
@@ -39,13 +39,17 @@ def _fault(at: Entity, cause: str, *, certain: bool = True) -> Fault:
         effect=effect,
         fix=f"tag it {INTERNAL_ROLE} instead, or route it to an internet gateway",
         certain=certain,
+        path="tags" if certain else "vpcConfig.subnetIds",
+        kind="public-role-on-private-subnet",
+        edits=[Edit(subnet, "tags") for subnet in subnets],
     )
 
 
 @rule.check(Subnet)
 def public_role_is_public(subnet: Subnet) -> Faults:
     if tables := _mistagged(subnet):
-        yield _fault(subnet, f"{subnet} has the tag {PUBLIC_ROLE}, and {tables} has no route to an internet gateway.")
+        cause = f"{subnet} has the tag {PUBLIC_ROLE}, and {tables} has no route to an internet gateway."
+        yield _fault(subnet, cause, [subnet])
 
 
 def _mistagged_outside(vpc: Vpc, origin: str) -> Collection[Subnet]:
@@ -57,4 +61,5 @@ def subnets_of_another_stack(cluster: Cluster) -> Faults:
     # The cluster itself deploys and works, so this only warns.
     for vpc in cluster.vpc.sure:
         if found := cluster.stack.remembered(_mistagged_outside, vpc, cluster.resource.origin):
-            yield _fault(cluster, f"The VPC of {cluster} has {PUBLIC_ROLE} on private {listed(found)}.", certain=False)
+            cause = f"The VPC of {cluster} has {PUBLIC_ROLE} on private {listed(found)}."
+            yield _fault(cluster, cause, found, certain=False)

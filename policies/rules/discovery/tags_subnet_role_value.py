@@ -25,6 +25,9 @@ def _accepted_value(subnet: Subnet, role: str) -> Faults:
             f'{subnet} has the tag {role} with the value "{value}".',
             effect="The Load Balancer Controller treats the subnet as untagged.",
             fix="set the value to 1",
+            path="tags",
+            kind="ignored-value",
+            detail=role,
         )
 
 

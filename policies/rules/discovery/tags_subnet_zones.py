@@ -13,7 +13,7 @@ Fix: Tag a subnet of that tier in a second zone.
 from ...model import Candidates, Cluster, Entity, Subnet, Vpc, Workloads, listed
 from ...model.core.tags import INTERNAL_ROLE, PUBLIC_ROLE, ROLE_VALUES
 from ...model.network.zone import distinct_zones, require_one_zone
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("tags-subnet-zones", Level.ADVISORY, __doc__)
@@ -38,6 +38,10 @@ def _in_two_zones(vpc: Vpc, subject: Entity) -> Faults:
             f"In {vpc}, the tag {role} is only on {listed(tagged)}, in one zone.",
             effect='An Application Load Balancer fails with "subnets count less than minimal required count".',
             fix="tag a subnet in a second zone",
+            path="tags",
+            kind="role-in-one-zone",
+            detail=role,
+            edits=[Edit(subnet, "availabilityZone") for subnet in tagged],
         )
 
 

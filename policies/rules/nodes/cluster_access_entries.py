@@ -14,7 +14,7 @@ Fix: Set `accessConfig.authenticationMode`, and declare one entry for each princ
 from ...model import Access, AccessEntry, Cluster, Entity, known, listed, or_else
 from ...model.eks.access import FIXED_ENTRY_TYPES
 from ...model.eks.cluster import API_MODES
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("cluster-access-entries", Level.MANDATORY, __doc__)
@@ -31,6 +31,8 @@ def _needs_api(at: Entity, cluster: Cluster, what: str) -> Faults:
             fix="set the cluster's accessConfig.authenticationMode to API or API_AND_CONFIG_MAP",
             # A cluster that exists may have been switched outside the program.
             certain=cluster.declared_authentication is not None or not cluster.exists,
+            kind="needs-api-mode",
+            edits=[Edit(cluster, "accessConfig.authenticationMode", "API_AND_CONFIG_MAP")],
         )
 
 
@@ -52,7 +54,13 @@ def one_entry(entry: AccessEntry) -> Faults:
     if (first := entry.stack.first_claimant(entry.entries)) is not entry:
         cause = f"{entry} and {first} are both for {entry.principal.one()}."
         yield violation(
-            entry, cause, effect="EKS refuses the second with ResourceInUseException.", fix="keep one of them"
+            entry,
+            cause,
+            effect="EKS refuses the second with ResourceInUseException.",
+            fix="keep one of them",
+            path="principalArn",
+            kind="duplicate-entry",
+            edits=[Edit(entry), Edit(first)],
         )
 
 
@@ -62,7 +70,14 @@ def fixed_identity(entry: AccessEntry) -> Faults:
         settings = {"userName": lambda: entry.has_user_name, "kubernetesGroups": lambda: entry.has_groups}
         if given := [name for name, is_set in known(settings, lambda name: settings[name]()) if is_set]:
             cause = f"{entry} is of type {entry.type}, and sets {listed(given)}."
-            yield violation(entry, cause, effect=_REFUSED, fix="leave that out: EKS sets it for this type")
+            yield violation(
+                entry,
+                cause,
+                effect=_REFUSED,
+                fix="leave that out: EKS sets it for this type",
+                kind="identity-on-node-entry",
+                edits=[Edit(entry, name) for name in given],
+            )
 
 
 @rule.check(Access)
@@ -74,5 +89,9 @@ def no_policy_for_nodes(association: Access) -> Faults:
     ):
         cause = f"{association} is for {entries[0]}, which is of type {entries[0].type}."
         yield violation(
-            association, cause, effect=_REFUSED, fix="remove it: entries of this type take no access policy"
+            association,
+            cause,
+            effect=_REFUSED,
+            fix="remove it: entries of this type take no access policy",
+            kind="policy-on-node-entry",
         )

@@ -12,7 +12,7 @@ Fix: Create `vpc-cni` before the nodes, and `coredns` after them.
 """
 
 from ...model import Addon, Workloads, listed
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("node-addon-order", Level.ADVISORY, __doc__)
@@ -29,6 +29,9 @@ def coredns_after_nodes(addon: Addon) -> Faults:
             f"{addon} needs nodes to become healthy, and is a dependency of {listed(cluster.pools)}.",
             effect="The add-on times out after 20 minutes, and the nodes are never created.",
             fix="make the add-on depend on the nodes instead",
+            path="dependsOn",
+            kind="nodes-wait-for-coredns",
+            edits=[Edit(pool, "dependsOn") for pool in cluster.pools],
         )
 
 
@@ -47,4 +50,6 @@ def cni_before_nodes(addon: Addon) -> Faults:
             f"{addon} depends on {listed(waiting)}, and {cluster} starts with no CNI.",
             effect="The nodes never become ready, so the group fails and the add-on is never created.",
             fix="remove that dependency, and make the group depend on the add-on",
+            path="dependsOn",
+            kind="cni-waits-for-nodes",
         )

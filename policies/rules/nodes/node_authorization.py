@@ -13,7 +13,7 @@ Fix: Add an `aws.eks.AccessEntry` of type `EC2_LINUX` or `EC2_WINDOWS` for the r
 from ...model import HIDDEN, AccessEntry, AuthMap, Launch, NodePool, Role, Undecided, listed
 from ...model.eks.access import NODE_ENTRY_TYPES, NODE_GROUPS
 from ...model.eks.cluster import API_MODES
-from ..fault import Fault, Faults, violation
+from ..fault import Edit, Fault, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("node-authorization", Level.ADVISORY, __doc__)
@@ -24,7 +24,15 @@ _ADD_ENTRY = "add an AccessEntry of type EC2_LINUX for the role"
 
 def _wrong_type(entry: AccessEntry, role: Role) -> Fault:
     cause = f"{entry} is of type {entry.type}, and is for {role}, a node role."
-    return violation(entry, cause, effect=_UNAUTHORIZED, fix="make its type EC2_LINUX or EC2_WINDOWS, with no groups")
+    return violation(
+        entry,
+        cause,
+        effect=_UNAUTHORIZED,
+        fix="make its type EC2_LINUX or EC2_WINDOWS, with no groups",
+        path="type",
+        kind="wrong-entry-type",
+        edits=[Edit(entry, "type", "EC2_LINUX")],
+    )
 
 
 @rule.check(AccessEntry)
@@ -56,10 +64,17 @@ def admitted(launch: Launch) -> Faults:
             f"{pool} runs as {role}, which has no access entry in {cluster}.",
             effect=_UNAUTHORIZED,
             fix=_ADD_ENTRY,
+            kind="role-not-admitted",
+            edits=[Edit(cluster, "accessConfig")],
         )
     elif problem := _mapping_problem(configs, role):
         yield violation(
-            pool, f"{pool} runs as {role}, and aws-auth {problem[0]}.", effect=_UNAUTHORIZED, fix=problem[1]
+            pool,
+            f"{pool} runs as {role}, and aws-auth {problem[0]}.",
+            effect=_UNAUTHORIZED,
+            fix=problem[1],
+            kind="role-not-admitted",
+            edits=[Edit(config, "data.mapRoles") for config in configs],
         )
 
 

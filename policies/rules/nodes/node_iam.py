@@ -14,7 +14,7 @@ Fix: Attach the policies that the finding names, and trust `ec2.amazonaws.com`.
 from ...model import Cluster, Launch, NodePool, Role, Workloads, listed, passing
 from ...model.eks.addon import PodIdentity
 from ...model.identity.iam import CNI_POLICY, WORKER_POLICY
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("node-iam", Level.ADVISORY, __doc__)
@@ -31,14 +31,25 @@ _NEVER_JOINS = "Nodes with this role fail to join."
 def _trusts_ec2(role: Role) -> Faults:
     if not role.trusts_ec2:
         cause = f"{role} is a node role, and does not trust ec2.amazonaws.com."
-        yield violation(role, cause, effect=_NEVER_JOINS, fix="add that service to its assumeRolePolicy")
+        yield violation(
+            role,
+            cause,
+            effect=_NEVER_JOINS,
+            fix="add that service to its assumeRolePolicy",
+            path="assumeRolePolicy",
+            kind="no-ec2-trust",
+        )
 
 
 def _has_policies(role: Role, needs: tuple[tuple[str, tuple[str, ...]], ...]) -> Faults:
     if lacking := passing(needs, lambda need: not role.may(need[0], *need[1])):
         names = listed(policies[0] for _, policies in lacking)
         yield violation(
-            role, f"{role} is a node role, and lacks {names}.", effect=_NEVER_JOINS, fix="attach what it lacks"
+            role,
+            f"{role} is a node role, and lacks {names}.",
+            effect=_NEVER_JOINS,
+            fix="attach what it lacks",
+            kind="missing-policy",
         )
 
 
@@ -53,6 +64,8 @@ def trust(launch: Launch) -> Faults:
             f"{launch.fleet} launches nodes with no instance profile.",
             effect="They fail to join.",
             fix=fix,
+            kind="no-instance-profile",
+            edits=[Edit(launch.source or launch.fleet, "iamInstanceProfile")],
         )
 
 
@@ -95,4 +108,6 @@ def cni_policy(launch: Launch) -> Faults:
         cause,
         effect="The nodes never become ready.",
         fix="attach it, or give the vpc-cni add-on a role before the nodes start",
+        kind="no-cni-policy",
+        edits=[Edit(role), *(Edit(addon, "serviceAccountRoleArn") for addon in addons)],
     )
