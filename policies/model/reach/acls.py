@@ -15,7 +15,8 @@ from ..network.gateway import NatGateway
 from ..network.security_group import EGRESS, INGRESS
 from ..network.subnet import Subnet
 from ..network.target import Via
-from .node import Node, Obstacle, Proxy
+from .node import Node, Proxy
+from .obstacle import FixAt, Obstacle
 
 _HTTPS = range(443, 444)
 _LINUX_PORTS, _WINDOWS_PORTS, _NAT_PORTS = range(32768, 61001), range(49152, 65536), range(1024, 65536)
@@ -48,9 +49,13 @@ class _Leg(NamedTuple):
         traffic = f"{way} {ports} {'to' if self.direction == EGRESS else 'from'} {peer}"
         role = "" if self.ports == _HTTPS else ", which carries the replies"
         return Obstacle(
+            "https-dropped" if self.ports == _HTTPS else "replies-dropped",
             f"{acl} on {self.subnet} drops {'part of ' if share else ''}{traffic}{role}",
             f"allow {traffic} in {acl}",
+            (FixAt(acl, self.direction),),
+            (FixAt(self.subnet),),
             not share or (self.are_ports_sure and share < _TOO_FEW),
+            detail=self.direction,
         )
 
 

@@ -11,7 +11,8 @@ from ..eks.launch import Launch
 from ..network.endpoint import Endpoint
 from ..network.security_group import EGRESS, INGRESS, Peer, SecurityGroup
 from ..network.subnet import Subnet
-from .node import Node, Obstacle, Proxy
+from .node import Node, Proxy
+from .obstacle import FixAt, Obstacle, names_of, security_groups_setting
 
 HTTPS, KUBELET, DNS = 443, 10250, 53
 _ANYONE = Peer(lambda cidr: True, any_group=True)
@@ -43,6 +44,17 @@ def _named(groups: Candidates[SecurityGroup]) -> str:
     return listed(groups.sure + tuple(group for group in groups.unsure if not group.is_untouched) or groups)
 
 
+def _rules_of(groups: Candidates[SecurityGroup], direction: str) -> tuple[FixAt, ...]:
+    """Where a rule could be added. The groups that the program declares come first."""
+    meant = [group for group in groups if group in groups.sure or not group.is_untouched] or list(groups)
+    return tuple(FixAt(group, direction) for group in sorted(meant, key=lambda group: group.is_made_by_aws))
+
+
+def _outbound(kind: str, node: Node, cause: str, fix: str, *, certain: bool) -> Obstacle:
+    culprits = _rules_of(node.launch.security_groups, EGRESS)
+    return Obstacle(kind, cause, fix, culprits, (security_groups_setting(node.launch),), certain)
+
+
 def _no_way_out(node: Node) -> Obstacle | None:
     groups = node.launch.security_groups
     fix = "add an egress rule for TCP 443: the provider removes AWS's default one"
@@ -52,12 +64,18 @@ def _no_way_out(node: Node) -> Obstacle | None:
         # A proxy that unread user data names would need an egress rule of its own.
         has_egress = any(rule.direction == EGRESS for group in groups for rule in group.rules)
         is_unread = or_else(lambda: node.launch.bootstrap, None) is None
-        return Obstacle(f"has {_named(groups)}, with no rule for outbound TCP 443", fix, not (has_egress and is_unread))
+        return _outbound(
+            "no-outbound-https",
+            node,
+            f"has {_named(groups)}, with no rule for outbound TCP 443",
+            fix,
+            certain=not (has_egress and is_unread),
+        )
     if not _allow(groups, EGRESS, HTTPS, _INTERNET) and node.proxy is Proxy.NO and not node.uses_endpoints_alone:
         if node.internet_route(node.table) is None:
             return None
         cause = f"has {_named(groups)}, with outbound TCP 443 to private addresses only, and needs the internet to join"
-        return Obstacle(cause, "allow TCP 443 out to 0.0.0.0/0", False)
+        return _outbound("private-outbound-only", node, cause, "allow TCP 443 out to 0.0.0.0/0", certain=False)
     return None
 
 
@@ -69,9 +87,12 @@ def _closed_control_plane(node: Node) -> Obstacle | None:
         return None
     groups = node.launch.security_groups
     return Obstacle(
+        "closed-control-plane",
         f"has {_named(groups)}, and no security group of {cluster} admits TCP 443 from the nodes to its "
         "private endpoint",
         "add the cluster security group to the nodes, or admit TCP 443 from their group on the control plane",
+        _rules_of(cluster.security_groups, INGRESS),
+        (security_groups_setting(node.launch),),
         not all(group.is_untouched for group in groups),
     )
 
@@ -85,9 +106,13 @@ def _closed_endpoint(node: Node) -> Obstacle | None:
         return None
     groups = Candidates.union(endpoint.security_groups for endpoint in closed)
     return Obstacle(
+        "closed-vpc-endpoint",
         f"is sent by private DNS to {listed(closed)}, and TCP 443 from the nodes is not admitted by {_named(groups)}",
         "admit TCP 443 from the nodes' security group, or from the VPC's block, on the endpoints",
+        _rules_of(groups, INGRESS),
+        tuple(FixAt(endpoint, "securityGroupIds") for endpoint in closed),
         node.proxy is Proxy.NO and not all(group.is_untouched for group in groups),
+        detail=names_of(closed),
     )
 
 
@@ -101,8 +126,11 @@ def _closed_to_cluster(launch: Launch) -> Obstacle | None:
     if not closed:
         return None
     return Obstacle(
+        "closed-ports",
         f"has {_named(groups)}, with no rule that admits {listed(closed, 'or')}",
         "add the cluster security group to the nodes, or admit that traffic",
+        _rules_of(groups, INGRESS),
+        (security_groups_setting(launch),),
         False,
         f"The nodes join, but {listed(closed.values())}.",
     )
@@ -113,9 +141,8 @@ def _no_ipv6_way_out(node: Node) -> Obstacle | None:
     if not node.cluster.is_ipv6 or _allow(groups, EGRESS, HTTPS, _IPV6_HOSTS):
         return None
     cause = f"is in an IPv6 cluster and has {_named(groups)}, with outbound rules for IPv4 only"
-    return Obstacle(
-        cause, "add ::/0 to the egress rule's ipv6CidrBlocks", False, "Pods may not reach the API server over IPv6."
-    )
+    obstacle = _outbound("no-outbound-ipv6", node, cause, "add ::/0 to the egress rule's ipv6CidrBlocks", certain=False)
+    return obstacle._replace(effect="Pods may not reach the API server over IPv6.")
 
 
 def _inbound(node: Node) -> Obstacle | None:

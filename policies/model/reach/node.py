@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from enum import Enum, auto
-from typing import NamedTuple
 
 from ...graph import Candidates, Undecided, known, or_else
 from ..core import tokens
@@ -20,18 +19,6 @@ from ..network.target import Via
 from ..network.vpc import Vpc
 
 INTERFACE_SERVICES = ("ec2", "ecr.api", "ecr.dkr")
-NEVER_JOINS = "The nodes start, but never join the cluster."
-
-
-class Obstacle(NamedTuple):
-    """The hop that fails. `cause` follows the names of the pool and of its subnets."""
-
-    cause: str
-    fix: str
-    certain: bool = True
-    effect: str = NEVER_JOINS
-    at: Entity | None = None
-    """Set when the hop is a fault in itself, which a rule of its own reports if it is in this stack."""
 
 
 class Proxy(Enum):
@@ -44,8 +31,14 @@ class Client:
     """Something in one subnet that has to join a cluster. On its own it stands for Fargate or Auto Mode."""
 
     def __init__(
-        self, subnet: Subnet, clusters: Candidates[Cluster], services: tuple[str, ...] = INTERFACE_SERVICES
+        self,
+        user: Entity,
+        subnet: Subnet,
+        clusters: Candidates[Cluster],
+        services: tuple[str, ...] = INTERFACE_SERVICES,
     ) -> None:
+        self.user = user
+        """What lists the subnet: a node group, a Fargate profile or an Auto Mode cluster."""
         self.subnet, self._clusters, self.services = subnet, clusters, services
 
     def __str__(self) -> str:
@@ -80,7 +73,7 @@ class Client:
 class Node(Client):
     def __init__(self, launch: Launch, subnet: Subnet) -> None:
         self.launch, self.pool = launch, launch.fleet
-        super().__init__(subnet, self.pool.cluster)
+        super().__init__(self.pool, subnet, self.pool.cluster)
 
     @property
     def is_outside_cluster_vpc(self) -> bool:

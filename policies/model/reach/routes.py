@@ -13,7 +13,8 @@ from ..network.path import dead_end, next_hops
 from ..network.route import Route
 from ..network.table import RouteTable
 from ..network.target import BEYOND_VIEW, Via
-from .node import INTERFACE_SERVICES, Client, Node, Obstacle, Proxy, serves_name
+from .node import INTERFACE_SERVICES, Client, Node, Proxy, serves_name
+from .obstacle import FixAt, Obstacle, public_ip_setting, subnets_setting
 
 _TO_SHARED_SERVICES = frozenset({Via.PEERING, Via.TRANSIT, Via.CORE_NETWORK})
 
@@ -29,9 +30,7 @@ def route_obstacle(node: Client) -> Obstacle | None:
 def _obstacle(node: Client, table: RouteTable) -> Obstacle | None:
     route = table.default_route(4)
     if route is None:
-        cause = f"where {table} has no route to 0.0.0.0/0"
-        fix = "route 0.0.0.0/0 to a NAT gateway"
-        return _unless_served(node, table, Obstacle(cause, fix))
+        return _unless_served(node, table, _no_default_route(node, table))
     if route.goes_to(Via.INTERNET):
         return _without_public_ip(node, table) if isinstance(node, Node) else None
     if route.target.vias <= {Via.LOCAL, Via.EGRESS_ONLY}:
@@ -39,25 +38,45 @@ def _obstacle(node: Client, table: RouteTable) -> Obstacle | None:
     return _on_the_way(node, table, route)
 
 
+def _no_default_route(node: Client, table: RouteTable) -> Obstacle:
+    culprits: tuple[FixAt, ...] = (FixAt(table, "routes"),)
+    fix = "route 0.0.0.0/0 to a NAT gateway"
+    if table.is_untouched:
+        culprits = (FixAt(node.subnet), *culprits)
+    cause = f"where {table} has no route to 0.0.0.0/0"
+    return Obstacle("no-default-route", cause, fix, culprits, (subnets_setting(node.user),))
+
+
 def _without_public_ip(node: Node, table: RouteTable) -> Obstacle | None:
+    subnets, on_subnet = subnets_setting(node.pool), FixAt(node.subnet, "mapPublicIpOnLaunch", True)
     if node.pool.is_managed and not node.subnet.maps_public_ip:
         # EKS checks the subnet itself. Whether anything lifts that check is unconfirmed.
         may_pass = or_else(lambda: bool(node.launch.public_ip) or node.cluster.has_private_endpoint, True)
         return Obstacle(
+            "subnet-gives-no-public-ip",
             f"where {table} leads to an internet gateway and mapPublicIpOnLaunch is off",
             "use private subnets with a NAT gateway, or set mapPublicIpOnLaunch on these",
+            (on_subnet,),
+            (subnets,),
             not may_pass,
             "EKS fails the group with Ec2SubnetInvalidConfiguration.",
         )
     if node.has_public_ip:
         return None
-    source = node.launch.source
+    source, fix = node.launch.source, "use private subnets with a NAT gateway"
+    cause = f"where {table} leads to an internet gateway and "
     if isinstance(source, LaunchTemplate) and source.has_several_interfaces:
-        why, fix = "a node with several interfaces gets no public IP", "use private subnets with a NAT gateway"
+        cause += "a node with several interfaces gets no public IP"
+        obstacle = Obstacle("several-interfaces", cause, fix, (subnets,), (FixAt(source, "networkInterfaces"),))
     else:
-        setting = "mapPublicIpOnLaunch on the subnets" if node.launch.public_ip is None else "associatePublicIpAddress"
-        why, fix = "the nodes get no public IP", f"use private subnets with a NAT gateway, or turn on {setting}"
-    return _unless_served(node, table, Obstacle(f"where {table} leads to an internet gateway and {why}", fix))
+        cause, on_node = cause + "the nodes get no public IP", public_ip_setting(node.launch)
+        if node.launch.public_ip is None:
+            fix += ", or turn on mapPublicIpOnLaunch on the subnets"
+            obstacle = Obstacle("subnet-gives-no-public-ip", cause, fix, (on_subnet,), (subnets, on_node))
+        else:
+            fix += ", or turn on associatePublicIpAddress"
+            obstacle = Obstacle("public-ip-turned-off", cause, fix, (on_node,), (subnets,))
+    return _unless_served(node, table, obstacle)
 
 
 def _on_the_way(node: Client, table: RouteTable, route: Route) -> Obstacle | None:
@@ -67,8 +86,12 @@ def _on_the_way(node: Client, table: RouteTable, route: Route) -> Obstacle | Non
         return None
     end = ends.answers[0]
     certain = all(it.certain for it in ends.answers)
-    culprit = end.hop if isinstance(end.hop, NatGateway) and hops and hops.is_exact else None
-    return _unless_served(node, table, Obstacle(f"whose way out is broken: {end.cause}", end.fix, certain, at=culprit))
+    culprits: tuple[FixAt, ...] = (FixAt(end.table, "routes"),)
+    if isinstance(end.hop, NatGateway):
+        culprits = (FixAt(end.hop, "subnetId"), *culprits)
+    kind = "broken-nat-gateway" if isinstance(end.hop, NatGateway) else "dead-end"
+    cause = f"whose way out is broken: {end.cause}"
+    return _unless_served(node, table, Obstacle(kind, cause, end.fix, culprits, (subnets_setting(node.user),), certain))
 
 
 def _unless_served(node: Client, table: RouteTable, obstacle: Obstacle) -> Obstacle | None:

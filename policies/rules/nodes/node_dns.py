@@ -10,7 +10,7 @@ Fix: Turn on `enableDnsSupport` and `enableDnsHostnames`.
 """
 
 from ...model import Candidates, Cluster, NodePool, Vpc
-from ..fault import Faults, violation, warning
+from ..fault import Edit, Faults, violation, warning
 from ..rule import Level, Rule
 
 rule = Rule("node-dns", Level.MANDATORY, __doc__)
@@ -24,6 +24,9 @@ def _resolves(vpcs: Candidates[Vpc], *, has_nodes: bool) -> Faults:
             effect="The nodes cannot resolve the API's name, and never join.",
             fix="turn on enableDnsSupport",
             certain=has_nodes,
+            path="enableDnsSupport",
+            kind="dns-support-off",
+            edits=[Edit(mute.items[0], "enableDnsSupport", True)],
         )
 
 
@@ -51,4 +54,7 @@ def private_zone_resolves(cluster: Cluster) -> Faults:
             f"{vpc} has enableDnsHostnames off, and {cluster} has a private endpoint.",
             effect="The endpoint's private zone does not resolve, so nodes may use the public endpoint instead.",
             fix="turn on enableDnsHostnames",
+            path="enableDnsHostnames",
+            kind="dns-hostnames-off",
+            edits=[Edit(vpc, "enableDnsHostnames", True)],
         )

@@ -12,32 +12,26 @@ Fix: Put the nodes in private subnets whose table sends `0.0.0.0/0` to a NAT gat
 """
 
 from ...model import Candidates, Cluster, FargateProfile, Launch, NodePool
-from ...model.reach import Client, Obstacle, route_obstacle
+from ...model.reach import Client, route_obstacle
 from ..fault import Faults
 from ..rule import Level, Rule
 from ._obstacles import blocked, blocked_nodes
 
-rule = Rule("node-egress", Level.MANDATORY, __doc__)
+rule = Rule("node-egress", Level.MANDATORY, __doc__, explained_by=["route-nat-egress"])
 
 _CAUSE = "{pool} {uses}, {obstacle}."
 
 
-def _unreported(node: Client) -> Obstacle | None:
-    """A broken NAT gateway of this stack is route-nat-egress's to report."""
-    obstacle = route_obstacle(node)
-    return None if obstacle and obstacle.at and obstacle.at.is_own else obstacle
-
-
 @rule.check_launches(NodePool)
 def route_out(launch: Launch) -> Faults:
-    return blocked_nodes(launch, _unreported, _CAUSE)
+    return blocked_nodes(launch, route_obstacle, _CAUSE)
 
 
 @rule.check(FargateProfile)
 def fargate_route_out(profile: FargateProfile) -> Faults:
     # Whether Fargate needs the EC2 API is unconfirmed, and so is exactly which endpoints are enough for it.
-    clients = profile.subnets.map(lambda subnet: Client(subnet, profile.cluster, ("ecr.api", "ecr.dkr")))
-    for fault in blocked(profile, clients, _unreported, _CAUSE):
+    clients = profile.subnets.map(lambda subnet: Client(profile, subnet, profile.cluster, ("ecr.api", "ecr.dkr")))
+    for fault in blocked(profile, clients, route_obstacle, _CAUSE):
         has_endpoints = any(vpc.known_endpoints for subnet in profile.subnets for vpc in subnet.vpc)
         yield fault._replace(effect="Pods there cannot pull their images.", certain=fault.certain and not has_endpoints)
 
@@ -46,6 +40,6 @@ def fargate_route_out(profile: FargateProfile) -> Faults:
 def auto_mode_route_out(cluster: Cluster) -> Faults:
     # The built-in pools use the cluster's subnets. A NodeClass may put other nodes elsewhere, so this only warns.
     if cluster.is_auto_mode and cluster.has_built_in_pools:
-        clients = cluster.subnets.map(lambda subnet: Client(subnet, Candidates([cluster])))
-        for fault in blocked(cluster, clients, _unreported, "Auto Mode in " + _CAUSE):
+        clients = cluster.subnets.map(lambda subnet: Client(cluster, subnet, Candidates([cluster])))
+        for fault in blocked(cluster, clients, route_obstacle, "Auto Mode in " + _CAUSE):
             yield fault._replace(certain=False)

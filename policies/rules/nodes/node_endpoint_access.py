@@ -11,7 +11,7 @@ Fix: Turn on `endpointPrivateAccess`, or list each NAT gateway's address.
 """
 
 from ...model import Candidates, Cidr, Cluster, NatGateway, NodePool, Subnet, Via, or_else
-from ..fault import Fault, Faults, violation
+from ..fault import Edit, Fault, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("node-endpoint-access", Level.ADVISORY, __doc__)
@@ -42,6 +42,9 @@ def _locked_out(cluster: Cluster) -> Fault:
         "public addresses.",
         effect='Nodes whose address is not listed fail with "Instances failed to join".',
         fix="turn on endpointPrivateAccess, or list the address of each NAT gateway",
+        path="vpcConfig.publicAccessCidrs",
+        kind="nodes-not-listed",
+        edits=[Edit(cluster, "vpcConfig.endpointPrivateAccess", True), Edit(cluster, "vpcConfig.publicAccessCidrs")],
     )
 
 

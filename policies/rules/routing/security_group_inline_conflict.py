@@ -11,7 +11,7 @@ Fix: Use one form for each direction of a group.
 """
 
 from ...model import GroupRule, SecurityGroup, listed
-from ..fault import Fault, Faults, violation
+from ..fault import Edit, Fault, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("security-group-inline-conflict", Level.ADVISORY, __doc__)
@@ -23,6 +23,9 @@ def _conflict(group: SecurityGroup, direction: str, rules: list[GroupRule]) -> F
         f"{group} sets {direction} inline, and is also given {listed(rules)}.",
         effect="Each update overwrites the other's rules, so traffic comes and goes.",
         fix=f"leave {direction} off the group and use separate rules for all of it, or move them inline",
+        path=direction,
+        kind="inline-and-separate",
+        edits=[Edit(group, direction), *map(Edit, rules)],
     )
 
 
