@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import io
 import json
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 MAX_BYTES = 256 << 20
 
@@ -30,6 +31,19 @@ def read_file(path: Path) -> bytes:
             return read_stream(stream)
     except (OSError, ValueError) as error:
         raise InputError(f"it cannot be read: {getattr(error, 'strerror', None) or error}") from None
+
+
+def decompressed(data: bytes) -> bytes:
+    """The content of a gzip file, within the same size limit as any other file."""
+    import gzip
+    import zlib
+
+    try:
+        return read_stream(cast(BinaryIO, gzip.GzipFile(fileobj=io.BytesIO(data))))
+    except (OSError, EOFError, zlib.error):
+        raise InputError("it is a gzip file that is damaged or cut short") from None
+    except InputError as error:
+        raise InputError(f"{error} once it is decompressed") from None
 
 
 def parse_json(data: bytes) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from .values import MALFORMED, PENDING, Doubt, Undecided, Unknown, decode, decode_json, like
+from .values import ENCRYPTED, MALFORMED, MASKED, PENDING, Doubt, Undecided, Unknown, decode, decode_json, like
 
 if TYPE_CHECKING:
     from .resource import Resource
@@ -57,6 +57,8 @@ class Props:
 
     def doubt_about(self, key: str, value: object) -> Doubt:
         unknown = value if isinstance(value, Unknown) else MALFORMED
+        if unknown is ENCRYPTED and self.resource.is_from_preview_file:
+            unknown = MASKED
         return unknown.doubt(f"{self.path}{key} of {self.resource}")
 
     def text(self, key: str) -> str | None:

@@ -9,6 +9,9 @@ from .logic import or_else
 from .props import Decoding, Props, Reader
 from .values import PENDING, Doubt, Undecided
 
+OUTSIDE = "outside"
+"""The `origin` of a resource that no stack in view manages."""
+
 
 class Provider(NamedTuple):
     urn: str
@@ -40,7 +43,16 @@ class Resource:
     aliases: Sequence[str] = ()
     """The URNs that it may have had before this change."""
     deletes_before_replace = False
+    """The program sets `deleteBeforeReplace`, or a preview's steps show the old one being deleted first."""
     is_retained_on_delete = False
+    is_interrupted = False
+    """An update stopped while it was changing this resource, so AWS may differ from the state."""
+    awaiting_deletion: Sequence[Resource] = ()
+    """On a stack's first resource: what an earlier update replaced and did not get to delete. AWS still has them."""
+    is_from_preview_file = False
+    """It was read from the output of `pulumi preview --json`."""
+    is_read_only = False
+    """See `note_read_only`."""
     is_protected = False
     is_imported = False
     is_observed = False
@@ -62,7 +74,7 @@ class Resource:
         """Stands for a resource that the stack names and does not hold."""
         doubt = Doubt(f"{key} is not in this stack", "add its stack to external-resources, or set awsLookup")
         stub = cls("", "", key, doubt)
-        stub.is_stub, stub.origin, stub._outputs = True, "outside", stub.inputs
+        stub.is_stub, stub.origin, stub._outputs = True, OUTSIDE, stub.inputs
         return stub
 
     def __str__(self) -> str:
@@ -84,6 +96,17 @@ class Resource:
         # A gateway that is attached separately is the one thing that really has no inputs.
         if "/" in self.type and (self.dependencies or not self.type.endswith("Gateway")):
             self.inputs = Props.opaque(self, Doubt(f"{self} is left out of this update", "preview without --target"))
+
+    def note_read_only(self) -> None:
+        """For a resource that the program reads with `get()`. Call it last, after `origin` and the outputs are set.
+
+        Something else manages it, so it counts as outside the stack and is never judged. Its recorded outputs may be
+        stale, and omit what it holds (a VPC's routes), so none is used. It stays in view as something that may belong
+        anywhere: no VPC is said to lack an internet gateway while the program reads one.
+        """
+        doubt = Doubt(f"{self} is read with get()", "add its stack to external-resources, or set awsLookup")
+        self.inputs = self._outputs = Props.opaque(self, doubt)
+        self.is_read_only, self.is_stub, self.origin = True, True, OUTSIDE
 
     @property
     def is_component(self) -> bool:

@@ -42,7 +42,8 @@ class Unknown:
 
 
 PENDING = Unknown("is not known yet", "preview again once what it depends on is deployed", pending=True)
-ENCRYPTED = Unknown("is an encrypted secret", "use --show-secrets when you export or preview the stack")
+ENCRYPTED = Unknown("is an encrypted secret", "export the stack with --show-secrets")
+MASKED = Unknown("is a secret, which `pulumi preview --json` always hides", "run the preview with --policy-pack")
 HIDDEN = Unknown("cannot be read from the program", "check it by hand")
 MALFORMED = Unknown("does not have the type that the provider takes", "correct the value")
 

@@ -1,4 +1,4 @@
-"""Turns the steps of `pulumi preview --json` into the states that the stack will have."""
+"""Turns the steps of `pulumi preview --json` into the states of the stack after the change, and before it."""
 
 from __future__ import annotations
 
@@ -7,32 +7,40 @@ from typing import Any
 from ..inputs import InputError
 from ..model.core.tokens import AWS_PROVIDER
 
+DELETES_FIRST = "deleteBeforeReplace"
+"""A key that this module adds to a state. Pulumi shows the option only in how it marks the old state."""
 _KEEPS_IDENTITY = ("same", "update", "import", "import-replacement")
-_LEAVES_OUT = ("delete", "read", "discard", "refresh", "remove", "diff", "output-change")
 _CREATES = ("create", "replace", "create-replacement")
+_READS = ("read", "read-replacement")
+_OTHERS = ("delete", "discard", "refresh", "remove", "diff", "output-change")
+
+Step = dict[str, Any]
 
 
-def planned_states(preview: dict[str, Any]) -> list[Any]:
+def states_around(preview: dict[str, Any]) -> tuple[list[Any], list[Any]]:
+    """The states after the change, and those before it."""
     steps = preview.get("steps") or []
     if not isinstance(steps, list) or not all(isinstance(step, dict) for step in steps):
         raise InputError("steps is not a list of objects")
     for number, step in enumerate(steps):
-        if not str(step.get("op")).startswith((*_KEEPS_IDENTITY, *_CREATES, *_LEAVES_OUT)):
+        if not str(step.get("op")).startswith((*_KEEPS_IDENTITY, *_CREATES, *_READS, *_OTHERS)):
             raise InputError(f"step {number + 1} has an op that is not known")
     _require_whole(preview, steps)
-    states = [_planned(step) for step in steps if step.get("op") in (*_KEEPS_IDENTITY, *_CREATES)]
-    return _default_providers(states, preview.get("config")) + states
+    after = [_planned(step) for step in steps if step["op"] in (*_KEEPS_IDENTITY, *_CREATES, *_READS)]
+    before = _old_states(steps)
+    config = preview.get("config")
+    return _default_providers(after, config) + after, _default_providers(before, config) + before
 
 
 def _default_providers(states: list[Any], config: Any) -> list[Any]:
-    """A preview leaves them out of its steps, but shows the configuration that they are made from."""
+    """A preview has no steps for default providers, but shows the configuration that they are made from."""
     settings = config.items() if isinstance(config, dict) else ()
     inputs = {key.removeprefix("aws:"): value for key, value in settings if key.startswith("aws:")}
     named = {str(state.get("provider")).rpartition("::")[0] for state in states if isinstance(state, dict)}
     return [{"urn": urn, "inputs": inputs} for urn in sorted(named) if inputs and f"::{AWS_PROVIDER}::default" in urn]
 
 
-def _require_whole(preview: dict[str, Any], steps: list[dict[str, Any]]) -> None:
+def _require_whole(preview: dict[str, Any], steps: list[Step]) -> None:
     """A part of a stack would seem to lack its routes and rules, and be blocked for nothing."""
     summary = preview.get("changeSummary")
     unchanged = summary.get("same") if isinstance(summary, dict) else None
@@ -51,15 +59,40 @@ def _require_whole(preview: dict[str, Any], steps: list[dict[str, Any]]) -> None
         )
 
 
-def _planned(step: dict[str, Any]) -> Any:
+def _old_states(steps: list[Step]) -> list[Any]:
+    states: dict[str, Any] = {}
+    leftovers = []
+    for step in steps:
+        old, new = step.get("oldState"), step.get("newState")
+        if step["op"] == "create" and isinstance(new, dict):
+            states.pop(str(new.get("urn")), None)  # `--refresh` found that it is gone
+        elif isinstance(old, dict) and step["op"].startswith("delete") and old.get("delete"):
+            leftovers.append(old)
+        elif isinstance(old, dict):
+            # The engine sets these two as it plans a replacement. They were not set before this change.
+            states[str(old.get("urn"))] = {**old, "delete": False, "pendingReplacement": False}
+    live = [state.get("id") for state in states.values()] if leftovers else []
+    return [*states.values(), *(state for state in leftovers if state.get("id") not in live)]
+
+
+def _planned(step: Step) -> Any:
     new, old = step.get("newState"), step.get("oldState")
     if not isinstance(new, dict):
         return None
-    if step["op"] in _CREATES:
-        return {**new, "id": "", "outputs": {"id": ""}}
     old = old if isinstance(old, dict) else {}
-    outputs = dict(old["outputs"]) if isinstance(old.get("outputs"), dict) else {}
+    new = {**new, "aliases": [old.get("urn")]} if old and old.get("urn") != new.get("urn") else new
+    if step["op"] in _READS:
+        return {**new, "external": True}
+    if step["op"] in _CREATES and not new.get("external") and not _is_import(new, old):
+        return {**new, "id": "", "outputs": {"id": ""}, DELETES_FIRST: old.get("pendingReplacement")}
+    imported = step["op"].startswith("import") or step["op"] in _CREATES
+    outputs = dict(old["outputs"]) if isinstance(old.get("outputs"), dict) and not imported else {}
     if step["op"] == "update":
         outputs.pop("latestVersion", None)  # updating a launch template makes a new one
-    imported = new.get("importID") or step["op"].startswith("import")
-    return {**new, "id": old.get("id") or new.get("id"), "outputs": outputs or new.get("outputs"), "importID": imported}
+    key = (new.get("id") or new.get("importID")) if imported else old.get("id") or new.get("id")
+    return {**new, "id": key, "outputs": outputs or new.get("outputs"), "importID": new.get("importID") or imported}
+
+
+def _is_import(new: dict[str, Any], old: dict[str, Any]) -> bool:
+    """A replacement whose new resource is imported, and not created."""
+    return bool(old) and new.get("importID") not in (None, "", old.get("id"), old.get("importID"))
