@@ -11,6 +11,8 @@ from ..network.zone import Zone
 
 CAPACITY_BLOCK_MARKET = "capacity-block"
 RESERVATIONS_ONLY = "capacity-reservations-only"
+TARGET_PATH = "capacityReservationSpecification.capacityReservationTarget"
+PREFERENCE_PATH = "capacityReservationSpecification.capacityReservationPreference"
 RESERVATIONS_FIRST = "capacity-reservations-first"
 
 

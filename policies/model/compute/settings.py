@@ -34,9 +34,10 @@ class Settings(Entity):
 
     TYPES: ClassVar[tuple[str, ...]] = (tokens.LAUNCH_TEMPLATE, tokens.LAUNCH_CONFIGURATION, tokens.INSTANCE)
     USER_DATA: ClassVar[dict[str, Encoding]] = {"userData": Encoding.EITHER, "userDataBase64": Encoding.BASE64}
+    IMAGE_PATH: ClassVar[str] = "imageId"
 
     instance_type = text("instanceType")
-    image = text("imageId")
+    image = text(IMAGE_PATH)
     market = text("instanceMarketOptions.marketType")
     metadata_tags = text("metadataOptions.instanceMetadataTags")
     tenancy = text("tenancy")
@@ -243,7 +244,8 @@ class LaunchConfiguration(Settings):
 class InstanceSettings(Settings):
     label = "instance"
     TYPES = (tokens.INSTANCE,)
-    image = text("ami")
+    IMAGE_PATH = "ami"
+    image = text(IMAGE_PATH)
     _groups = Link(SecurityGroup, "vpcSecurityGroupIds", "securityGroups")
     _subnet = Link(Subnet, "subnetId")
     _placement_group = Link(PlacementGroup, "placementGroup", "placementGroupId")

@@ -22,7 +22,20 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
+def subnets_path(fleet: Fleet) -> str:
+    """The property in which a fleet lists its subnets."""
+    if fleet.slot:
+        return "templateBody"
+    return "subnetIds" if fleet.is_managed else "vpcZoneIdentifiers" if fleet.is_group else "subnetId"
+
+
 class Launch:
+    """A fleet together with one of its templates, read as EC2 combines the two when it starts an instance.
+
+    Most fleets have one. An Auto Scaling group has several if its `overrides` name templates of their own.
+    A property whose name ends in `_setting` says where the program gives a value, for an `Edit`.
+    """
+
     def __init__(
         self, fleet: Fleet, source: Settings | None, reference: Props | None = None, types: list[Props] | None = None
     ) -> None:
@@ -42,6 +55,11 @@ class Launch:
     def template(self) -> LaunchTemplate | None:
         return self.source if isinstance(self.source, LaunchTemplate) else None
 
+    @property
+    def name(self) -> str:
+        """Tells it from the fleet's other launches, for a fault's `detail`. Empty where there are none."""
+        return f"{self._source.resource.name}" if self._source and len(list(self.fleet.launches)) > 1 else ""
+
     def _first(
         self, read: Callable[[Settings], T], is_unset: Callable[[T], bool] = lambda value: not value
     ) -> T | None:
@@ -59,6 +77,10 @@ class Launch:
     def holder(self) -> Entity:
         """Where a fault in the user data is mended."""
         return self.user_data_holder or self.source or self.fleet
+
+    @property
+    def user_data_path(self) -> str:
+        return self.user_data_holder.user_data_keys[0] if self.user_data_holder else "userData"
 
     @once
     def bootstrap(self) -> Bootstrap:
@@ -89,6 +111,13 @@ class Launch:
         return (family_of_image(image) if image else None) or self.fleet.declared_family()
 
     @property
+    def image_setting(self) -> tuple[Entity, str]:
+        if self.is_merged_by_eks:
+            return self.fleet, "amiType"
+        holder = self._first(lambda settings: settings if settings.props.may_be_set(settings.IMAGE_PATH) else None)
+        return (holder, holder.IMAGE_PATH) if holder else (self.source or self.fleet, "imageId")
+
+    @property
     def is_amazon_linux(self) -> bool:
         """EKS's default image is, whichever version it turns out to be."""
         return self.family in AMAZON_LINUX or (self.is_merged_by_eks and self.fleet.has_default_image)
@@ -112,6 +141,15 @@ class Launch:
         if not chosen or None in chosen:
             chosen.append(self._first(lambda settings: settings.instance_type) or self.fleet.DEFAULT_INSTANCE_TYPE)
         return list(dict.fromkeys(filter(None, chosen)))
+
+    @property
+    def instance_type_setting(self) -> tuple[Entity, str]:
+        if self._overrides:
+            return self.fleet, "mixedInstancesPolicy.launchTemplate.overrides"
+        holder = self._first(lambda settings: settings if settings.instance_type else None)
+        if self.fleet.is_managed and not holder:
+            return self.fleet, "instanceTypes"
+        return holder or self.fleet, "instanceType"
 
     @property
     def market(self) -> str | None:
@@ -160,6 +198,13 @@ class Launch:
         return (
             self.fleet.own_placement_group() or self._first(lambda settings: settings.placement_group) or Candidates()
         )
+
+    @property
+    def placement_group_setting(self) -> tuple[Entity, str]:
+        own = self.fleet.own_settings
+        if self.template is None or self.fleet.own_placement_group() or (own and own.placement_group):
+            return self.fleet, "placementGroup"
+        return self.template, "placement.groupName"
 
     @once
     def role(self) -> Candidates[Role]:

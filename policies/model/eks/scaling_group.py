@@ -52,6 +52,10 @@ class ScalingGroup(NodePool):
         )
 
     @property
+    def identity(self) -> str:
+        return f"Resources[{self.slot}]" if self.slot not in ("", "0") else ""
+
+    @property
     def _mixed(self) -> Props:
         return self.props.block("mixedInstancesPolicy")
 
@@ -100,12 +104,13 @@ class ScalingGroup(NodePool):
         return self.min_size if self._desired is None else self._desired
 
     @property
-    def follows_latest_version(self) -> bool:
-        references = (
-            self.props.block("launchTemplate"),
-            self._mixed.block("launchTemplate").block("launchTemplateSpecification"),
-        )
-        return any(or_else(partial(reference.text, "version"), None) == "$Latest" for reference in references)
+    def latest_version_path(self) -> str | None:
+        """The property that gives a template's version as `$Latest`, if one does."""
+        for path in ("launchTemplate", "mixedInstancesPolicy.launchTemplate.launchTemplateSpecification"):
+            reference = self.props.at((*path.split("."), "version"))
+            if or_else(partial(reference.text, "version"), None) == "$Latest":
+                return f"{path}.version"
+        return None
 
     @property
     def is_all_spot(self) -> bool:

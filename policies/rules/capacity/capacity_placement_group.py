@@ -12,15 +12,16 @@ Fix: Give the group subnets in one zone, and make the reservation in the same pl
 """
 
 from ...model import Fleet, Launch, Reservation, listed
+from ...model.eks.launch import subnets_path
 from ...model.network.zone import distinct_zones, require_one_zone
-from ..fault import Faults, violation, warning
+from ..fault import Edit, Faults, violation, warning
 from ..rule import Level, Rule
 
 rule = Rule("capacity-placement-group", Level.MANDATORY, __doc__)
 
 
 @rule.check_launches(Fleet)
-def one_zone(launch: Launch) -> Faults:
+def spans_zones(launch: Launch) -> Faults:
     fleet = launch.fleet
     groups = launch.placement_group.certainly(lambda group: group.strategy == "cluster") if fleet.is_group else None
     if not groups:
@@ -35,15 +36,23 @@ def one_zone(launch: Launch) -> Faults:
         effect="The placement group lives in one zone, so launches in the others fail, often first during an upgrade.",
         fix="give it subnets in one zone",
         certain=certain,
+        path=subnets_path(fleet),
+        detail=launch.name,
+        edits=[Edit(fleet, subnets_path(fleet)), Edit(*launch.placement_group_setting)],
     )
 
 
 @rule.check(Reservation)
-def reserved_strategy(reservation: Reservation) -> Faults:
+def wrong_strategy(reservation: Reservation) -> Faults:
     if groups := reservation.placement_group.certainly(lambda group: group.strategy in ("spread", "partition")):
         cause = f"{reservation} is made in {groups}, whose strategy is {groups.items[0].strategy}."
         yield violation(
-            reservation, cause, effect="AWS refuses the reservation.", fix="use a cluster placement group, or none"
+            reservation,
+            cause,
+            effect="AWS refuses the reservation.",
+            fix="use a cluster placement group, or none",
+            path="placementGroupArn",
+            edits=[Edit(reservation, "placementGroupArn"), Edit(groups.items[0], "strategy", "cluster")],
         )
 
 
@@ -62,6 +71,9 @@ def same_group(launch: Launch) -> Faults:
             effect="Those launches do not match the reservation.",
             fix="name the same placement group in the launch template",
             certain=not choice.falls_back,
+            kind="outside-reserved-group",
+            detail=launch.name,
+            edits=[Edit(*launch.placement_group_setting), Edit(reservation, "placementGroupArn")],
         )
     elif launched and not reserved:
         yield warning(
@@ -69,4 +81,7 @@ def same_group(launch: Launch) -> Faults:
             f"{fleet} launches into {launched}, and {reservation} is made outside it.",
             effect="Launches may fail for lack of capacity, in spite of the reservation.",
             fix="make the reservation with the group's placementGroupArn, or drop the placement group",
+            kind="reserved-outside-group",
+            detail=launch.name,
+            edits=[Edit(reservation, "placementGroupArn"), Edit(*launch.placement_group_setting)],
         )

@@ -13,7 +13,7 @@ Fix: Reserve more, lower the desired size, or target a resource group, which fal
 from collections import defaultdict
 
 from ...model import Fleet, Reservation, ScalingGroup, Stack, known, listed
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("capacity-reservation-count", Level.ADVISORY, __doc__)
@@ -38,7 +38,7 @@ def _demand(stack: Stack) -> dict[Reservation, dict[Fleet, int]]:
 
 
 @rule.check(Fleet)
-def enough_room(fleet: Fleet) -> Faults:
+def too_few_reserved(fleet: Fleet) -> Faults:
     reservation = _only_reservation(fleet)
     if reservation is None or (count := reservation.count) is None or not fleet.desired_size:
         return
@@ -53,4 +53,10 @@ def enough_room(fleet: Fleet) -> Faults:
             f"{reservation} holds {count}, and {wanted} instances are wanted from it by {listed(sizes)}.",
             effect="Launches beyond that fail with ReservationCapacityExceeded.",
             fix="raise instanceCount, or lower the desired size",
+            path="instanceCount",
+            edits=[Edit(reservation, "instanceCount"), *(Edit(user, _size_path(user)) for user in sizes)],
         )
+
+
+def _size_path(fleet: Fleet) -> str:
+    return "scalingConfig.desiredSize" if fleet.is_managed else "desiredCapacity" if fleet.is_group else ""

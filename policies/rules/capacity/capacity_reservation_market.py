@@ -13,13 +13,14 @@ Fix: Make the market type, the capacity type and the kind of reservation agree.
 """
 
 from ...model import Candidates, Fleet, Launch, ManagedGroup, ReservationChoice, ScalingGroup, Settings, listed, or_else
-from ...model.compute.capacity import CAPACITY_BLOCK_MARKET, RESERVATIONS_ONLY
-from ..fault import Faults, violation, warning
+from ...model.compute.capacity import CAPACITY_BLOCK_MARKET, PREFERENCE_PATH, RESERVATIONS_ONLY, TARGET_PATH
+from ..fault import Edit, Faults, violation, warning
 from ..rule import Level, Rule
 
 rule = Rule("capacity-reservation-market", Level.MANDATORY, __doc__)
 
 _FAILS = "Every launch fails."
+_MARKET_PATH = "instanceMarketOptions.marketType"
 
 
 def _insists(choice: ReservationChoice) -> bool:
@@ -27,19 +28,26 @@ def _insists(choice: ReservationChoice) -> bool:
 
 
 @rule.check(Settings, local=True)
-def preference(settings: Settings) -> Faults:
+def target_with_preference(settings: Settings) -> Faults:
     choice = settings.reservation_choice
     if choice.preference in ("none", "open") and choice.has_target:
         cause = f"{settings} has a reservation target, and the capacityReservationPreference {choice.preference}."
-        yield violation(settings, cause, effect="AWS refuses the two together.", fix="remove the preference")
+        yield violation(
+            settings, cause, effect="AWS refuses the two together.", fix="remove the preference", path=PREFERENCE_PATH
+        )
 
 
 @rule.check(Settings, local=True)
-def spot(settings: Settings) -> Faults:
+def spot_market(settings: Settings) -> Faults:
     if settings.market == "spot" and _insists(settings.reservation_choice):
         cause = f"{settings} asks for Spot and for a capacity reservation."
         yield violation(
-            settings, cause, effect="Spot never uses a reservation, so launches fail.", fix="remove one of the two"
+            settings,
+            cause,
+            effect="Spot never uses a reservation, so launches fail.",
+            fix="remove one of the two",
+            path=_MARKET_PATH,
+            edits=[Edit(settings, _MARKET_PATH), Edit(settings, TARGET_PATH)],
         )
 
 
@@ -52,15 +60,29 @@ def spot_group(launch: Launch) -> Faults:
         cause = f"{fleet} is set to use reservations, and {launch.source} asks for Spot."
         certain = choice.preference == RESERVATIONS_ONLY
         yield violation(
-            fleet, cause, effect="Spot never uses a reservation.", fix="remove one of the two", certain=certain
+            fleet,
+            cause,
+            effect="Spot never uses a reservation.",
+            fix="remove one of the two",
+            certain=certain,
+            path=PREFERENCE_PATH,
+            detail=launch.name,
+            edits=[Edit(launch.source or fleet, _MARKET_PATH), Edit(fleet, PREFERENCE_PATH)],
         )
     elif launch.market != "spot" and (
         (isinstance(fleet, ManagedGroup) and fleet.capacity_type == "SPOT")
         or (isinstance(fleet, ScalingGroup) and fleet.is_all_spot)
     ):
         cause = f"{fleet} runs only Spot instances, and targets a capacity reservation."
+        path = "capacityType" if fleet.is_managed else "mixedInstancesPolicy.instancesDistribution"
         yield warning(
-            fleet, cause, effect="Spot never uses a reservation, and launches may fail.", fix="run it On-Demand"
+            fleet,
+            cause,
+            effect="Spot never uses a reservation, and launches may fail.",
+            fix="run it On-Demand",
+            path=path,
+            detail=launch.name,
+            edits=[Edit(fleet, path, "ON_DEMAND" if fleet.is_managed else None), Edit(choice.holder, TARGET_PATH)],
         )
 
 
@@ -70,21 +92,36 @@ def capacity_block(launch: Launch) -> Faults:
     has_market = launch.market == CAPACITY_BLOCK_MARKET
     has_type = isinstance(fleet, ManagedGroup) and fleet.capacity_type == "CAPACITY_BLOCK"
     reservations = choice.reservations if choice else Candidates()
+    template = launch.template or fleet
     if (has_market or has_type) and (
         plain := or_else(lambda: reservations.certainly(lambda it: not it.is_capacity_block), None)
     ):
         cause = f"{fleet} is set up for a Capacity Block, and targets {plain}, an On-Demand reservation."
         yield violation(
-            fleet, cause, effect=_FAILS, fix="remove the Capacity Block settings, or target a CapacityBlockReservation"
+            fleet,
+            cause,
+            effect=_FAILS,
+            fix="remove the Capacity Block settings, or target a CapacityBlockReservation",
+            kind="not-a-capacity-block",
+            detail=launch.name,
+            edits=[
+                Edit(template, _MARKET_PATH) if has_market else Edit(fleet, "capacityType"),
+                Edit(template, TARGET_PATH),
+            ],
         )
     elif has_market or has_type or reservations.any(lambda reservation: reservation.is_capacity_block):
-        lacking = [] if has_market else ["instanceMarketOptions.marketType capacity-block in its template"]
-        if fleet.is_managed:
-            lacking += [] if has_type else ["capacityType CAPACITY_BLOCK"]
-            lacking += [] if reservations else ["the block's capacityReservationId in its template"]
-            lacking += (
-                [] if launch.template and launch.template.sets("instanceType") else ["an instanceType in its template"]
+        lacking = {}
+        if not has_market:
+            lacking[f"{_MARKET_PATH} capacity-block in its template"] = Edit(
+                template, _MARKET_PATH, CAPACITY_BLOCK_MARKET
             )
+        if fleet.is_managed:
+            if not has_type:
+                lacking["capacityType CAPACITY_BLOCK"] = Edit(fleet, "capacityType", "CAPACITY_BLOCK")
+            if not reservations:
+                lacking["the block's capacityReservationId in its template"] = Edit(template, TARGET_PATH)
+            if not (launch.template and launch.template.sets("instanceType")):
+                lacking["an instanceType in its template"] = Edit(template, "instanceType")
         elif choice and choice.is_scaling_groups_own:
             return
         if lacking:
@@ -94,4 +131,7 @@ def capacity_block(launch: Launch) -> Faults:
                 f"{fleet} uses a Capacity Block, and lacks {listed(lacking)}.",
                 effect=effect,
                 fix="add what it lacks",
+                kind="incomplete-capacity-block",
+                detail=launch.name,
+                edits=lacking.values(),
             )

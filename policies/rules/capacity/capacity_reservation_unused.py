@@ -25,7 +25,8 @@ from ...model import (
     Workloads,
     any_of,
 )
-from ..fault import Faults, violation
+from ...model.compute.capacity import PREFERENCE_PATH
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("capacity-reservation-unused", Level.ADVISORY, __doc__)
@@ -67,9 +68,20 @@ def used(reservation: Reservation) -> Faults:
             f"{reservation} is targeted, and no launch names it or its resource group.",
             effect=_EFFECT,
             fix=fix,
+            path="instanceMatchCriteria",
+            kind="never-targeted",
+            edits=[Edit(reservation, "instanceMatchCriteria", "open")],
         )
         return
     matching = stack.shared(_launches_by_type).get(reservation.instance_type)
-    if matching and all((choice := launch.reservation_choice) and choice.preference == "none" for launch in matching):
+    choices = [launch.reservation_choice for launch in matching or ()]
+    if choices and all(choice and choice.preference == "none" for choice in choices):
         cause = f"{reservation} is open, and every launch of its type has the capacityReservationPreference none."
-        yield violation(reservation, cause, effect=_EFFECT, fix="set the preference to open")
+        yield violation(
+            reservation,
+            cause,
+            effect=_EFFECT,
+            fix="set the preference to open",
+            kind="opted-out",
+            edits=dict.fromkeys(Edit(choice.holder, PREFERENCE_PATH, "open") for choice in choices if choice),
+        )

@@ -14,8 +14,9 @@ Fix: Give the group only the subnets in the reservation's zone.
 """
 
 from ...model import Candidates, Fleet, Launch, Reservation, Undecided, any_of, listed
+from ...model.eks.launch import subnets_path
 from ...model.network.zone import Place, distinct_zones
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("capacity-reservation-zone", Level.MANDATORY, __doc__)
@@ -25,7 +26,7 @@ _FALLS_BACK = "Instances there run On-Demand, while the reservation is billed an
 
 
 @rule.check_launches(Fleet)
-def in_reserved_zone(launch: Launch) -> Faults:
+def outside_reserved_zone(launch: Launch) -> Faults:
     choice = launch.reservation_choice
     if choice is None or not choice.has_target:
         return
@@ -54,6 +55,9 @@ def in_reserved_zone(launch: Launch) -> Faults:
         effect=_FALLS_BACK if choice.falls_back else _FAILS,
         fix=f"give it only subnets in {reserved}",
         certain=fails and outside.certain and (outside.complete or fleet.is_managed),
+        path=subnets_path(fleet),
+        detail=launch.name,
+        edits=[Edit(fleet, subnets_path(fleet)), *(Edit(it, "availabilityZone") for it in reservations)],
     )
 
 
@@ -69,4 +73,5 @@ def _in_one_zone(launch: Launch, reservations: Candidates[Reservation]) -> Fault
             effect="Launches in any other zone than the reservation's fail.",
             fix="give it only the subnets in the reservation's zone",
             certain=fleet.is_managed and len(sure_zones) > 1,
+            path=subnets_path(fleet),
         )

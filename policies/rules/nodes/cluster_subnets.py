@@ -18,10 +18,11 @@ rule = Rule("cluster-subnets", Level.MANDATORY, __doc__)
 
 _BARRED = ("use1-az3", "usw1-az2", "cac1-az3")
 _REFUSED = "EKS refuses the cluster."
+_PATH = "vpcConfig.subnetIds"
 
 
 @rule.check(Cluster)
-def two_zones(cluster: Cluster) -> Faults:
+def one_zone(cluster: Cluster) -> Faults:
     subnets = cluster.subnets
     if not subnets or cluster.is_on_outpost or len(zones := distinct_zones(subnets)) > 1:
         return
@@ -34,6 +35,7 @@ def two_zones(cluster: Cluster) -> Faults:
         fix="add a subnet in a second zone",
         # In a VPC that is not in view, an unknown list can also hold literal ids, which leave no edge.
         certain=subnets.doubt is None or not any(vpc.resource.is_stub for vpc in cluster.vpc),
+        path=_PATH,
     )
 
 
@@ -42,19 +44,24 @@ def _is_barred(subnet: Subnet) -> bool:
 
 
 @rule.check(Cluster)
-def served_zones(cluster: Cluster) -> Faults:
+def barred_zone(cluster: Cluster) -> Faults:
     if not cluster.is_on_outpost and (barred := cluster.subnets.where(_is_barred)):
         zone = barred.items[0].zone
         cause = f"{cluster} {barred.uses}, and EKS has no control plane in {zone.id if zone.id in _BARRED else zone}."
         yield violation(
-            cluster, cause, effect=_REFUSED, fix="leave it out of the cluster's subnetIds", certain=barred.certain
+            cluster,
+            cause,
+            effect=_REFUSED,
+            fix="leave it out of the cluster's subnetIds",
+            certain=barred.certain,
+            path=_PATH,
         )
 
 
 @rule.check(Cluster)
-def one_vpc(cluster: Cluster) -> Faults:
+def several_vpcs(cluster: Cluster) -> Faults:
     homes = dict(known(cluster.subnets, lambda subnet: subnet.vpc.one()))
     if len(vpcs := dict.fromkeys(homes.values())) > 1:
         certain = len({homes[subnet] for subnet in cluster.subnets.sure if subnet in homes}) > 1
         cause = f"{cluster} {'has' if certain else 'may have'} subnets in {listed(vpcs)}."
-        yield violation(cluster, cause, effect=_REFUSED, fix="list subnets of one VPC", certain=certain)
+        yield violation(cluster, cause, effect=_REFUSED, fix="list subnets of one VPC", certain=certain, path=_PATH)

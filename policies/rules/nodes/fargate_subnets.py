@@ -10,7 +10,7 @@ Fix: Use subnets that reach the internet through a NAT gateway, or not at all.
 """
 
 from ...model import FargateProfile, Subnet, or_else
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("fargate-subnets", Level.MANDATORY, __doc__)
@@ -21,13 +21,19 @@ def _is_public_for_ipv6(subnet: Subnet) -> bool:
 
 
 @rule.check(FargateProfile)
-def private_subnets(profile: FargateProfile) -> Faults:
+def public_subnet(profile: FargateProfile) -> Faults:
     public = profile.subnets.where(Subnet.is_public)
     if found := public or or_else(lambda: profile.subnets.where(_is_public_for_ipv6), None):
+        routes = [Edit(table, "routes") for subnet in found.items for table in subnet.route_table]
         yield violation(
             profile,
             f"{profile} {found.uses}, with {'a' if public else 'an IPv6'} route to an internet gateway.",
             effect=f'EKS {"refuses" if public else "may refuse"} the profile: "not a private subnet".',
             fix="use private subnets" if public else "send IPv6 to an egress-only gateway",
             certain=bool(public) and found.certain,
+            path="subnetIds",
+            kind="public-subnet" if public else "ipv6-gateway",
+            edits=dict.fromkeys(
+                [Edit(profile, "subnetIds"), *routes] if public else [*routes, Edit(profile, "subnetIds")]
+            ),
         )

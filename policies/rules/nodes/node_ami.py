@@ -11,7 +11,7 @@ Fix: Set `amiType` to match, such as `AL2023_ARM_64_STANDARD`.
 
 from ...model import Family, Launch, ManagedGroup, listed
 from ...model.compute.image import ARM, X86, architecture_of_ami_type, architecture_of_instance
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("node-ami", Level.MANDATORY, __doc__)
@@ -21,7 +21,7 @@ _SUGGESTED = {ARM: "AL2023_ARM_64_STANDARD", X86: "AL2023_x86_64_STANDARD"}
 
 
 @rule.check_launches(ManagedGroup)
-def same_architecture(launch: Launch) -> Faults:
+def other_architecture(launch: Launch) -> Faults:
     group = launch.fleet
     if not isinstance(group, ManagedGroup) or launch.has_own_image:
         return
@@ -38,11 +38,15 @@ def same_architecture(launch: Launch) -> Faults:
             fix="use one group for each architecture"
             if is_mixed
             else f"set an amiType such as {_SUGGESTED[other]}, or use {image} instance types",
+            path="amiType",
+            edits=[Edit(*launch.instance_type_setting)]
+            if is_mixed
+            else [Edit(group, "amiType", _SUGGESTED[other]), Edit(*launch.instance_type_setting)],
         )
 
 
 @rule.check_launches(ManagedGroup)
-def still_published(launch: Launch) -> Faults:
+def retired_image(launch: Launch) -> Faults:
     group = launch.fleet
     if not isinstance(group, ManagedGroup) or group.declared_family() is not Family.AL2 or launch.has_own_image:
         return
@@ -56,4 +60,5 @@ def still_published(launch: Launch) -> Faults:
             fix="use an AL2023 or Bottlerocket amiType",
             # The newest version is not known, and a group that exists may lag behind its cluster.
             certain=version is not None and (not group.exists or group.sets("version")),
+            path="amiType",
         )

@@ -43,7 +43,7 @@ def _kubelet_refuses(key: str) -> bool:
 def group_labels(group: ManagedGroup) -> Faults:
     if refused := sorted(key for key in group.label_keys if key.startswith(_KEPT_BY_EKS) or _kubelet_refuses(key)):
         effect = "EKS refuses the group." if any(key.startswith(_KEPT_BY_EKS) for key in refused) else _EXITS
-        yield violation(group, f"{group} has the label {listed(refused)}.", effect=effect, fix=_FIX)
+        yield violation(group, f"{group} has the label {listed(refused)}.", effect=effect, fix=_FIX, path="labels")
 
 
 @rule.check_launches(NodePool)
@@ -52,4 +52,11 @@ def kubelet_labels(launch: Launch) -> Faults:
         cause = (
             f"The user data of {launch.holder} gives the kubelet the label {listed(label.key for label in refused)}."
         )
-        yield violation(launch.holder, cause, effect=_EXITS, fix=_FIX, certain=any(label.certain for label in refused))
+        yield violation(
+            launch.holder,
+            cause,
+            effect=_EXITS,
+            fix=_FIX,
+            certain=any(label.certain for label in refused),
+            path=launch.user_data_path,
+        )

@@ -11,6 +11,7 @@ Fix: Check the code that picks the subnets. A resource's properties are outputs,
 """
 
 from ...model import Fleet, ManagedGroup, NodePool, Subnet, listed, or_else
+from ...model.eks.launch import subnets_path
 from ..fault import Faults, violation
 from ..rule import Level, Rule
 
@@ -18,16 +19,20 @@ rule = Rule("node-subnets", Level.MANDATORY, __doc__)
 
 
 @rule.check(Fleet, local=True)
-def some_subnet(fleet: Fleet) -> Faults:
+def no_subnets(fleet: Fleet) -> Faults:
     if fleet.has_no_subnets:
         effect = "AWS refuses the group, and the update fails."
         yield violation(
-            fleet, f"{fleet} has an empty list of subnets.", effect=effect, fix="check the code that picks them"
+            fleet,
+            f"{fleet} has an empty list of subnets.",
+            effect=effect,
+            fix="check the code that picks them",
+            path=subnets_path(fleet),
         )
 
 
 @rule.check(NodePool)
-def in_cluster_vpc(pool: NodePool) -> Faults:
+def other_vpc(pool: NodePool) -> Faults:
     home = pool.cluster.then(lambda cluster: cluster.vpc)
     if outside := pool.subnets.where(lambda subnet: subnet.vpc.excludes(home)):
         yield violation(
@@ -39,6 +44,7 @@ def in_cluster_vpc(pool: NodePool) -> Faults:
             else "The control plane may not be able to reach the nodes.",
             fix="use subnets of the cluster's VPC",
             certain=outside.certain and pool.is_managed,
+            path=subnets_path(pool),
         )
 
 
@@ -47,9 +53,14 @@ def _is_unsupported(subnet: Subnet) -> bool:
 
 
 @rule.check(ManagedGroup)
-def in_region(group: ManagedGroup) -> Faults:
+def outside_region(group: ManagedGroup) -> Faults:
     if remote := group.subnets.where(_is_unsupported):
         cause = f"{group} {remote.uses}, on an Outpost or in a Wavelength Zone."
         yield violation(
-            group, cause, effect="EKS refuses the group.", fix="use self-managed nodes there", certain=remote.certain
+            group,
+            cause,
+            effect="EKS refuses the group.",
+            fix="use self-managed nodes there",
+            certain=remote.certain,
+            path="subnetIds",
         )

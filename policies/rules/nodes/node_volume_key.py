@@ -11,16 +11,17 @@ Fix: Admit `AWSServiceRoleForAutoScaling` in the key's policy, or give it a `kms
 """
 
 from ...model import Fleet, Launch, ScalingGroup, like
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("node-volume-key", Level.ADVISORY, __doc__)
 
 _SERVICE_ROLE = "AWSServiceRoleForAutoScaling"
+_KEY_PATH = "blockDeviceMappings.ebs.kmsKeyId"
 
 
 @rule.check_launches(Fleet)
-def usable_key(launch: Launch) -> Faults:
+def role_not_admitted(launch: Launch) -> Faults:
     fleet, template = launch.fleet, launch.template
     if not fleet.is_group or template is None or not template.volume_keys:
         return
@@ -32,4 +33,7 @@ def usable_key(launch: Launch) -> Faults:
             f"{template} encrypts volumes with {keys}, and no policy or grant admits {role} to it.",
             effect="Instances are terminated as they start.",
             fix="admit the role in the key's policy, or add a kms.Grant for it",
+            path=_KEY_PATH,
+            detail=f"{role}",
+            edits=[*(Edit(key, "policy") for key in keys.items), Edit(template, _KEY_PATH)],
         )

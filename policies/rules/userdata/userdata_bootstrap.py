@@ -22,7 +22,7 @@ rule = Rule("userdata-bootstrap", Level.MANDATORY, __doc__)
 
 
 @rule.check_launches(NodePool)
-def right_cluster(launch: Launch) -> Faults:
+def wrong_cluster(launch: Launch) -> Faults:
     bootstrap, holder = launch.bootstrap, launch.holder
     names = bootstrap.cluster_names
     if not names or bootstrap.is_for_outpost:
@@ -39,11 +39,13 @@ def right_cluster(launch: Launch) -> Faults:
         effect=NEVER_JOINS,
         fix="pass the cluster's name output",
         certain=is_in_force,
+        path=launch.user_data_path,
+        detail=f"{cluster.resource.name}",
     )
 
 
 @rule.check_launches(NodePool)
-def complete_node_config(launch: Launch) -> Faults:
+def incomplete_node_config(launch: Launch) -> Faults:
     bootstrap, holder = launch.bootstrap, launch.holder
     if not bootstrap.has_node_config or bootstrap.document.flaw or launch.is_merged_by_eks or bootstrap.runs_nodeadm:
         return
@@ -56,11 +58,12 @@ def complete_node_config(launch: Launch) -> Faults:
             cause,
             effect="nodeadm stops, and the nodes never join.",
             fix="add what it lacks from the cluster's outputs",
+            path=launch.user_data_path,
         )
 
 
 @rule.check_launches(NodePool)
-def no_script_on_al2023(launch: Launch) -> Faults:
+def script_on_al2023(launch: Launch) -> Faults:
     bootstrap, holder = launch.bootstrap, launch.holder
     if all(call.is_guarded for call in bootstrap.calls) or bootstrap.document.format is Format.UNMARKED:
         return
@@ -74,4 +77,5 @@ def no_script_on_al2023(launch: Launch) -> Faults:
             effect="The nodes join, but without the options that it is given." if joins_anyway else NEVER_JOINS,
             fix="remove the call, and give its options in a NodeConfig",
             certain=not joins_anyway,
+            path=launch.user_data_path,
         )

@@ -12,14 +12,14 @@ Fix: Add user data with a NodeConfig (AL2023) or a call of `/etc/eks/bootstrap.s
 
 from ...model import Launch, NodePool
 from ...model.userdata import Format
-from ..fault import Faults, violation
+from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("userdata-bootstrap-missing", Level.ADVISORY, __doc__)
 
 
 @rule.check_launches(NodePool)
-def bootstrapped(launch: Launch) -> Faults:
+def no_bootstrap(launch: Launch) -> Faults:
     if launch.is_merged_by_eks:
         return
     bootstrap, pool = launch.bootstrap, launch.fleet
@@ -34,4 +34,6 @@ def bootstrapped(launch: Launch) -> Faults:
         effect="Unless the image bootstraps itself, the nodes never join.",
         fix="add a NodeConfig or a call of /etc/eks/bootstrap.sh"
         + (", or remove imageId from the template" if pool.is_managed else ""),
+        detail=launch.name,
+        edits=[Edit(launch.holder, launch.user_data_path), Edit(*launch.image_setting)],
     )

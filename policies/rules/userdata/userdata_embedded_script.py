@@ -17,7 +17,7 @@ rule = Rule("userdata-embedded-script", Level.ADVISORY, __doc__)
 
 
 @rule.check_launches(NodePool)
-def variables_survive(launch: Launch) -> Faults:
+def emptied_variables(launch: Launch) -> Faults:
     if names := launch.bootstrap.emptied_variables:
         variables = "its variables" if launch.bootstrap.is_secret else listed(f"${name}" for name in names)
         yield violation(
@@ -27,4 +27,5 @@ def variables_survive(launch: Launch) -> Faults:
             effect="The script sees empty values. The nodes still join.",
             fix="escape each $ in the script as \\$"
             + ("" if launch.fleet.is_from_pulumi_eks else ", or quote the heredoc's delimiter"),
+            path=launch.user_data_path,
         )

@@ -33,19 +33,48 @@ def encoded_once(settings: Settings) -> Faults:
             f"{subject} is base64 with no padding.",
             effect="AWS may refuse it.",
             fix="keep the trailing = signs",
+            path=data.key,
+            kind="no-padding",
         )
     elif data.is_wrongly_plain:
-        yield violation(settings, f"{subject} is not base64.", effect=_REFUSED, fix="encode it as base64")
+        yield violation(
+            settings,
+            f"{subject} is not base64.",
+            effect=_REFUSED,
+            fix="encode it as base64",
+            path=data.key,
+            kind="not-base64",
+        )
     elif size > SIZE_LIMIT:
         cause = f"{subject} is {'' if data.is_secret else f'{size:,} bytes, '}over the limit of {SIZE_LIMIT:,} bytes."
-        yield violation(settings, cause, effect=_REFUSED, fix="shorten it, or have it download the long parts at boot")
+        yield violation(
+            settings,
+            cause,
+            effect=_REFUSED,
+            fix="shorten it, or have it download the long parts at boot",
+            path=data.key,
+            kind="too-large",
+        )
     elif data.is_doubly_encoded:
         effect = "Older images ignore it, and EKS cannot merge it with its own."
-        yield warning(settings, f"{subject} is base64-encoded twice.", effect=effect, fix="encode it once")
+        yield warning(
+            settings,
+            f"{subject} is base64-encoded twice.",
+            effect=effect,
+            fix="encode it once",
+            path=data.key,
+            kind="encoded-twice",
+        )
 
 
 @rule.check(Settings, local=True)
-def one_property(settings: Settings) -> Faults:
+def both_properties(settings: Settings) -> Faults:
     if len(settings.user_data_keys) > 1:
         cause = f"{settings} sets both userData and userDataBase64."
-        yield violation(settings, cause, effect="The provider refuses the two together.", fix="keep one of them")
+        yield violation(
+            settings,
+            cause,
+            effect="The provider refuses the two together.",
+            fix="keep one of them",
+            path="userDataBase64",
+        )

@@ -45,23 +45,41 @@ def fits_image(launch: Launch) -> Faults:
             effect='EKS fails the group with "User data was not in the MIME multipart format".',
             fix="do not compress it" if data.is_gzipped and document.format is Format.MIME else _USE_MIME,
             certain=data.is_gzipped or document.format is not Format.NODE_CONFIG,
+            path=data.key,
+            kind="not-mime",
         )
     elif wanted := _other_format_wanted(launch):
         cause = (
             f"{subject} is {_described(launch)}, and the image is "
             f"{launch.family.value if launch.family else 'Bottlerocket'}."
         )
-        yield violation(holder, cause, effect=NEVER_JOINS, fix=f"write it as {wanted}")
+        yield violation(
+            holder, cause, effect=NEVER_JOINS, fix=f"write it as {wanted}", path=data.key, kind="other-format"
+        )
     elif document.flaw:
         # cloud-init copes with a missing blank line before a script. nodeadm does not.
         certain = document.flaw is not Flaw.NO_BLANK_LINE or launch.runs_nodeadm
         effect = "It cannot be parsed, so its parts are lost and the nodes may never join."
         yield violation(
-            holder, f"{subject} {document.flaw.value}.", effect=effect, fix=_FIXES[document.flaw], certain=certain
+            holder,
+            f"{subject} {document.flaw.value}.",
+            effect=effect,
+            fix=_FIXES[document.flaw],
+            certain=certain,
+            path=data.key,
+            kind="broken-mime",
         )
     elif launch.bootstrap.has_invalid_node_config:
         cause = f"{subject} has a NodeConfig that is not valid YAML."
-        yield violation(holder, cause, effect=NEVER_JOINS, fix="correct its syntax and indents", certain=False)
+        yield violation(
+            holder,
+            cause,
+            effect=NEVER_JOINS,
+            fix="correct its syntax and indents",
+            certain=False,
+            path=data.key,
+            kind="invalid-node-config",
+        )
     elif (
         launch.has_own_image
         and document.format is Format.TOML
@@ -72,6 +90,8 @@ def fits_image(launch: Launch) -> Faults:
             f"{subject} lacks {listed(lacking)} in settings.kubernetes.",
             effect=NEVER_JOINS,
             fix="add what it lacks",
+            path=data.key,
+            kind="incomplete-settings",
         )
 
 

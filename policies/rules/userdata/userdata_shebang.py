@@ -21,7 +21,7 @@ _FIX = "make #!/bin/bash the very first line"
 
 
 @rule.check_launches(NodePool)
-def marked_script(launch: Launch) -> Faults:
+def unmarked_script(launch: Launch) -> Faults:
     bootstrap, holder = launch.bootstrap, launch.holder
     # Where EKS merges the data, or the image is not Linux, the fault is userdata-format's.
     if (
@@ -40,11 +40,12 @@ def marked_script(launch: Launch) -> Faults:
             + (", so bootstrap.sh never runs and the nodes never join." if bootstrap.calls else "."),
             fix="save the file as UTF-8 without a byte order mark" if has_bom else _FIX,
             certain=certain,
+            path=launch.user_data_path,
         )
 
 
 @rule.check_launches(NodePool)
-def executable_script(launch: Launch) -> Faults:
+def not_executable(launch: Launch) -> Faults:
     document, holder = launch.bootstrap.document, launch.holder
     scripts = [part for part in document.of_format(Format.SCRIPT) if not part.lacks_blank_line]
     broken = next((it for it in scripts if (it.starts_with_space or not it.has_shebang) and it.has_code), None)
@@ -59,4 +60,5 @@ def executable_script(launch: Launch) -> Faults:
             '"Exec format error", and never runs.',
             fix=f"{_FIX} of the script",
             certain=launch.runs_nodeadm,
+            path=launch.user_data_path,
         )
