@@ -1,4 +1,4 @@
-"""The `eksguard` command and its reports."""
+"""`eksguard check`: its input, its formats and its exit codes."""
 
 import json
 import re
@@ -11,7 +11,6 @@ from policies.cli import batch, main
 from policies.testing.runner import deployed
 from policies.testing.shop import Network, Program, Shop
 
-from .catalog import CATALOG
 from .test_sources import cluster_on, ids_of
 
 HOSTILE = '\x1b[31m"]; click n0 "x"\n```\n<img src=x> [a](http://b) @team *|_ \u202e'
@@ -79,7 +78,10 @@ def test_sarif():
         "region": {"startLine": 12, "startColumn": 5},
     }
     assert exempt["suppressions"] == [{"kind": "external", "justification": "Opted out."}]
-    assert exempt["locations"][0]["physicalLocation"] == {"artifactLocation": {"uri": "shop.json"}}
+    assert exempt["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "shop.json"},
+        "region": {"startLine": 1},
+    }
     assert run["invocations"][0]["executionSuccessful"] is False
 
 
@@ -210,22 +212,3 @@ def test_files_see_each_other(with_workers, monkeypatch):
     done = eksguard("check", *files, "network.json", saved("old.json", routes), saved("new.json", routes))
     assert (done.exit_code, done.stdout.split(", ")[:2]) == (0, ["0 blocking", "0 advisory"])
     assert done.stderr.endswith("Checked 13 of 13 files\n")
-
-
-def test_rules_and_explain():
-    listing = eksguard("rules").stdout
-    assert all(f"  {rule.name} " in listing for rule in CATALOG)
-    assert "aws.eks.FargateProfile(" in eksguard("explain", "fargate-subnets").stdout
-    done = eksguard("explain", "fargate-subnet")
-    assert (done.exit_code, 'Did you mean "fargate-subnets"?' in done.stderr) == (2, True)
-
-
-def test_init_keeps_what_exists(tmp_path):
-    (tmp_path / "pack").mkdir()
-    (tmp_path / "pack" / "own_rules.py").write_text("mine")
-    (tmp_path / "pack" / "__main__.py").symlink_to(tmp_path / "dangling")
-    assert "kept  pack/own_rules.py" in eksguard("init", "pack").stdout
-    assert (tmp_path / "pack" / "own_rules.py").read_text() == "mine"
-    assert not (tmp_path / "dangling").exists()
-    assert (tmp_path / "pack" / "eksguard" / "rules" / "nodes" / "node_egress.py").exists()
-    assert "wrote" not in eksguard("init", "pack").stdout

@@ -1,4 +1,4 @@
-"""For a pull request comment."""
+"""The report as a pull request comment."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ import html
 import re
 from collections.abc import Iterator
 
-from ..audit import Result, printable
-from .report import Report, by_resource
+from ..audit import Finding, Result, printable
+from .report import Report
+from .sections import sections
 
 _LONGEST = 60_000
 """GitHub refuses a comment of more than 65,536 characters."""
@@ -17,40 +18,55 @@ _AUTOLINK = re.compile(r"(?<=@)|(?<=#)(?=\d)|(?<=:)(?=//)|(?<=www)(?=\.)")
 
 
 def _escaped(text: str) -> str:
-    """No markup, no link and no mention. The zero-width space breaks those that need no syntax."""
+    """Plain text. A zero-width space breaks up what GitHub would link by itself: `@team`, `#12` and addresses."""
     return _AUTOLINK.sub("&#8203;", _SYNTAX.sub(r"\\\g<0>", html.escape(printable(text), quote=False)))
 
 
-def _findings(result: Result) -> Iterator[str]:
-    for site, findings in by_resource(result):
-        yield f"#### {_escaped(site.name)} ({_escaped(site.type)})\n\n" + "\n".join(
-            f"- **{'Blocks' if it.blocks else 'Advisory'}** `{it.rule}`: {_escaped(it.cause)} "
-            f"{_escaped(it.effect)}\n  **Fix:** {_escaped(it.fix)}"
-            for it in findings
-        )
+def _finding(finding: Finding) -> str:
+    lines = [
+        f"- **{'Blocks' if finding.blocks else 'Advisory'}** `{finding.rule}`: "
+        f"{_escaped(finding.cause)} {_escaped(finding.effect)}",
+        f"**Fix:** {_escaped(finding.fix)}",
+        *map(_escaped, finding.note.splitlines()),
+    ]
+    if finding.fault:
+        lines.append(f"<sub>Fault: {_escaped(finding.fault)}</sub>")
+    return "<br>\n  ".join(lines)
 
 
-def _section(result: Result) -> Iterator[str]:
-    yield f"### {_escaped(result.stack or 'Empty stack')}" + ("" if result.findings else ": no findings")
-    yield from _findings(result)
-    if result.diagram:
-        yield f"```mermaid\n{result.diagram}\n```"
-    if causes := result.undecided:
-        lines = [f"- Because {_escaped(it.reason)}: {_escaped(it.remedy)}." for it in causes[:_MOST_CAUSES]]
-        lines += [f"- And for {len(causes) - _MOST_CAUSES} more causes."] if len(causes) > _MOST_CAUSES else []
-        yield (
-            f"<details><summary>{result.undecided_count} undecided</summary>\n\n" + "\n".join(lines) + "\n\n</details>"
-        )
+def _undecided(result: Result) -> str:
+    causes = result.undecided
+    lines = [f"- Because {_escaped(it.reason)}: {_escaped(it.remedy)}." for it in causes[:_MOST_CAUSES]]
+    lines += [f"- And for {len(causes) - _MOST_CAUSES} more causes."] if len(causes) > _MOST_CAUSES else []
+    # The stack's name stays out of the summary, where Markdown's escapes would not apply.
+    title = f"<details><summary>{result.undecided_count} undecided</summary>"
+    return "\n\n".join([title, f"In {_stack(result)}:", "\n".join(lines), "</details>"])
+
+
+def _stack(result: Result) -> str:
+    return _escaped(result.stack or "an empty stack")
+
+
+def _blocks(report: Report) -> Iterator[str]:
+    """The most important first, since the end may be cut off."""
+    yield from (f"**Not read:** {_escaped(file)}: {_escaped(cause)}." for file, cause in report.failures)
+    for section in sections(report):
+        yield f"### {section.title}"
+        for result, site, findings in section.entries:
+            yield f"#### {_escaped(site.name)} ({_escaped(site.type)}) in {_stack(result)}"
+            yield from map(_finding, findings)
+    for result in report.results:
+        if result.diagram:
+            yield f"### What to change in {_stack(result)}\n\n```mermaid\n{result.diagram}\n```"
+    if clean := [_stack(result) for result in report.results if not result.findings]:
+        yield f"No findings in {', '.join(clean)}."
+    yield from (_undecided(result) for result in report.results if result.undecided)
 
 
 def as_markdown(report: Report) -> str:
     blocks = [f"## eksguard\n\n{report.summary}."]
-    blocks += (f"**Not read:** {_escaped(file)}: {_escaped(cause)}." for file, cause in report.failures)
-    size = sum(map(len, blocks))
-    worst_first = sorted(
-        report.results, key=lambda result: (not any(it.blocks for it in result.findings), not result.findings)
-    )
-    for block in (block for result in worst_first for block in _section(result)):
+    size = len(blocks[0])
+    for block in _blocks(report):
         if (size := size + len(block) + 2) > _LONGEST:
             blocks.append(
                 "The rest is left out, to fit in a comment. `--format text` and `--format json` have all of it."

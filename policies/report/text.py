@@ -1,32 +1,60 @@
-"""For a terminal."""
+"""The report for a terminal."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import textwrap
+from collections.abc import Callable, Iterator
 
 from ..audit import printable
-from .report import Report, by_resource
+from .report import Report
+from .sections import Entry, sections
+
+Style = Callable[..., str]
+_NARROWEST = 20
+
+
+def wrapped(text: str, width: int | None, indent: str = "") -> str:
+    """Indented, and broken at spaces only, so that an ARN can still be copied. A `width` of None is no limit."""
+    if width is None or not text:
+        return text and indent + text
+    return textwrap.fill(
+        text,
+        max(width, _NARROWEST),
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
 
 
 def _unstyled(text: str, **style: object) -> str:
     return text
 
 
-def as_text(report: Report, style: Callable[..., str] = _unstyled) -> str:
+def as_text(report: Report, style: Style = _unstyled, width: int | None = None) -> str:
+    """`style` takes the arguments of `click.style`."""
     lines = []
-    for result in report.results:
-        if result.findings:
-            lines += [
-                style(
-                    printable(result.stack + (f" ({result.file})" if result.file else "")), bold=True, underline=True
-                ),
-                "",
-            ]
-        for site, findings in by_resource(result):
-            lines.append(f"{style(printable(site.name), bold=True)}  {style(printable(site.type), dim=True)}")
-            for finding in findings:
-                level = style(f"[{finding.level.value}]", fg="red" if finding.blocks else "yellow", bold=True)
-                lines += [f"  {level} {finding.rule}", *(f"    {line}" for line in finding.message.split("\n"))]
-            lines.append("")
+    for title, blocks, entries in sections(report):
+        colour = "red" if blocks else "yellow"
+        lines += [style(title, fg=colour, bold=True, underline=True), ""]
+        for entry in entries:
+            lines += [*_entry(entry, colour, style, width), ""]
     colour = "red" if report.counts["blocking"] or report.failures else "green"
-    return "\n".join([*lines, style(report.summary, fg=colour, bold=True), ""])
+    return "\n".join([*lines, style(wrapped(report.summary, width), fg=colour, bold=True), ""])
+
+
+def _entry(entry: Entry, colour: str, style: Style, width: int | None) -> Iterator[str]:
+    result, site, findings = entry
+    name = printable(site.name)
+    details = printable(f"{site.type} in {result.stack}" + (f" ({result.file})" if result.file else ""))
+    if width is None or len(f"{name}  {details}") <= width:
+        yield f"{style(name, bold=True)}  {style(details, dim=True)}"
+    else:
+        yield style(wrapped(name, width), bold=True)
+        yield style(wrapped(details, width, "  "), dim=True)
+    for finding in findings:
+        yield f"  {style(f'[{finding.level.value}]', fg=colour, bold=True)} {finding.rule}"
+        for line in finding.message.split("\n"):
+            yield wrapped(line, width, "    ")
+        if finding.fault:
+            yield style(wrapped(f"Fault: {finding.fault}", width, "    "), dim=True)
