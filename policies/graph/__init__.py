@@ -1,7 +1,7 @@
 """Resources, their values (known, unknown, secret), and what a property refers to."""
 
 from .candidates import Candidates, Match
-from .graph import DYNAMIC, Graph, Kind, Missing
+from .graph import DYNAMIC, STACK_REFERENCE, Graph, Kind, Missing
 from .logic import any_of, either, known, or_else, passing
 from .props import Props
 from .resource import Provider, Resource
@@ -12,6 +12,7 @@ __all__ = [
     "DYNAMIC",
     "HIDDEN",
     "PENDING",
+    "STACK_REFERENCE",
     "Candidates",
     "Doubt",
     "Graph",

@@ -57,7 +57,7 @@ class Candidates(Generic[T_co]):
     A question whose answer depends on which it is raises `Undecided`.
     """
 
-    __slots__ = ("_is_complete", "_may_be_none", "_unlikely", "_unsure", "doubt", "sure")
+    __slots__ = ("_has_listed_one", "_is_complete", "_may_be_none", "_unlikely", "_unsure", "doubt", "sure")
 
     def __init__(self, items: Iterable[T_co] = ()) -> None:
         self.sure: tuple[T_co, ...] = tuple(dict.fromkeys(items))
@@ -67,6 +67,8 @@ class Candidates(Generic[T_co]):
         self._unsure: tuple[T_co, ...] = ()
         self._is_complete, self._may_be_none = True, False
         self._unlikely: Collection[object] = ()
+        self._has_listed_one = False
+        """It points at one of `_unsure` at least, although it may also point at what is not listed."""
 
     @staticmethod
     def _of(
@@ -145,7 +147,8 @@ class Candidates(Generic[T_co]):
         unsure, unsure_doubt = sift(self._unsure, test) if self._unsure else ([], None)
         all_options_pass = len(unsure) == len(self._unsure) and self._is_complete
         complete = all_options_pass and len(sure) == len(self.sure)
-        if unsure and all_options_pass and not self._may_be_none:
+        is_unavoidable = all_options_pass and not self._may_be_none
+        if unsure and (is_unavoidable or (self._has_listed_one and len(unsure) == len(self._unsure))):
             return Match(sure + unsure, certain=True, complete=complete)
         if sure:
             return Match(sure, certain=True, complete=complete)
@@ -198,6 +201,7 @@ class Candidates(Generic[T_co]):
         mapped = Candidates._of(
             map(convert, self.sure), unsure.values(), self.doubt, self._is_complete, self._may_be_none
         )
+        mapped._has_listed_one = self._has_listed_one and set(unsure.values()) == set(mapped._unsure)
         if self._unlikely:
             likely = {converted for item, converted in unsure.items() if item not in self._unlikely}
             mapped._unlikely = set(unsure.values()) - likely
@@ -247,21 +251,33 @@ class Candidates(Generic[T_co]):
 
     def with_sure(self: Candidates[U], items: Iterable[U]) -> Candidates[U]:
         """The same possibilities, beside other sure members."""
-        return Candidates._of(items, self._unsure, self.doubt, self._is_complete, self._may_be_none)
+        return self._as_likely(Candidates._of(items, self._unsure, self.doubt, self._is_complete, self._may_be_none))
+
+    def _as_likely(self, other: Candidates[U]) -> Candidates[U]:
+        """`other`, in which what is unlikely here is unlikely too, as long as it has a likely possibility."""
+        if self._unlikely and not all(item in self._unlikely for item in other._unsure):
+            other._unlikely = self._unlikely
+        return other
 
     def doubting(self, doubt: Doubt) -> Candidates[T_co]:
         """The same set, which may also have members that are out of view."""
-        return Candidates._of(self.sure, self._unsure, doubt, False, self._may_be_none)
+        return self._as_likely(Candidates._of(self.sure, self._unsure, doubt, False, self._may_be_none))
+
+    def and_perhaps_more(self, doubt: Doubt) -> Candidates[T_co]:
+        """As `doubting`, but what is out of view comes beside the listed members, and never in their place."""
+        wider = self.doubting(doubt)
+        wider._has_listed_one = self._is_complete and not self._may_be_none
+        return wider
 
     def narrowed(self, fits: Callable[[T_co], bool]) -> Candidates[T_co]:
         """Without the possibilities that do not fit, unless that would leave none."""
         options = [item for item in self._unsure if fits(item)] or self._unsure
-        return Candidates._of(self.sure, options, self.doubt, self._is_complete, self._may_be_none)
+        return self._as_likely(Candidates._of(self.sure, options, self.doubt, self._is_complete, self._may_be_none))
 
     def preferring(self, is_likely: Callable[[T_co], bool]) -> Candidates[T_co]:
         """The same set, in which an unlikely possibility merits no warning, as long as there is a likely one."""
         same = self.with_sure(self.sure)
-        unlikely = {item for item in self._unsure if not is_likely(item)}
+        unlikely = {item for item in self._unsure if item in self._unlikely or not is_likely(item)}
         if len(unlikely) < len(self._unsure):
             same._unlikely = unlikely
         return same

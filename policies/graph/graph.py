@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from .accounts import Accounts
 from .candidates import Candidates
+from .logic import or_else
 from .props import Props
 from .resource import Resource, type_in
 from .values import ENCRYPTED, HIDDEN, PENDING, Doubt
@@ -15,12 +17,14 @@ STACK_REFERENCE = "pulumi:pulumi:StackReference"
 DYNAMIC = ("pulumi-nodejs:dynamic", "pulumi-python:dynamic")
 _GIVE_ANY_ID = ("aws-native:", "aws:cloudcontrol/", "aws:cloudformation/", "command:", *DYNAMIC)
 """How the types start whose outputs can hold the id of anything."""
+_STORE_ANY_ID = ("aws:ssm/parameter", "aws:secretsmanager/", "aws:lambda/invocation", "aws:servicecatalog/")
+"""The same for AWS types that only may: they hold whatever they were given."""
 _MOST_CARRIERS = 3
 _UNSENT = Doubt("a resource that is read with get() is not shown to policies", "add its stack to external-resources")
 
 
 class Kind:
-    """What a reference can name. Paths are dotted."""
+    """What a reference can point at, such as a subnet, and how such a resource is recognised. Paths are dotted."""
 
     def __init__(
         self,
@@ -30,6 +34,7 @@ class Kind:
         lists: Mapping[str, str] | None = None,
         scopes: Sequence[str] = (),
         named: bool = False,
+        vpcs_of: Callable[[Graph, Resource], frozenset[Resource]] | None = None,
     ) -> None:
         self.keys = keys
         """For each type, the properties by which it is known."""
@@ -40,7 +45,9 @@ class Kind:
         self.scopes = frozenset(scopes)
         """Types by which, or by whose children, a program looks one up. That leaves no edge to the result."""
         self.named = named
-        """It is known by a name, which unlike an id can repeat between stacks and regions."""
+        """It is known by a name, which unlike an id can repeat between accounts and regions."""
+        self.vpcs_of = vpcs_of
+        """Gives the VPCs of such a resource, or of one that names it. They tell namesakes apart."""
 
 
 class Missing(NamedTuple):
@@ -52,16 +59,32 @@ class Missing(NamedTuple):
 
 
 class Graph:
-    def __init__(self, resources: Iterable[Resource]) -> None:
+    """Resources, and the references among them.
+
+    Args:
+        resources: Those of the stack being judged, and of the other stacks in view.
+        caveat: Is told of each sign that an unknown value may not be what its edges suggest. It returns the doubt if
+            the sign is to be heeded.
+        correct_edges: Gives a property's edges from those that the engine recorded.
+    """
+
+    def __init__(
+        self,
+        resources: Iterable[Resource],
+        caveat: Callable[[Doubt], Doubt | None] = lambda doubt: None,
+        correct_edges: Callable[[Resource, str, list[Resource]], list[Resource]] = lambda resource, key, edges: edges,
+    ) -> None:
+        self._caveat, self._correct_edges = caveat, correct_edges
         # The engine's order is arbitrary, and findings must not depend on it.
         self.resources = sorted(resources, key=lambda resource: (resource.origin, resource.urn))
+        self.accounts = Accounts(self.resources)
         self.missing: dict[tuple[Kind, str, Resource], Missing] = {}
         self._by_urn = {(resource.origin, resource.urn): resource for resource in self.resources}
         self._by_type: dict[str, list[Resource]] = defaultdict(list)
         for resource in self.resources:
             self._by_type[resource.type].append(resource)
         self._indexes: dict[Kind, dict[str, list[Resource]]] = {}
-        self._stubs: dict[tuple[Kind | None, str], Resource] = {}
+        self._stubs: dict[tuple[object, ...], Resource] = {}
         self._edges: dict[tuple[Resource, str], list[Resource]] = {}
         self._carried: dict[tuple[Resource, Kind, int], Candidates[Resource]] = {}
         self._children: dict[Resource | None, list[Resource]] = {}
@@ -97,7 +120,8 @@ class Graph:
         found = self._edges.get((resource, key))
         if found is None:
             urns = sorted(set(resource.edges_of(key)))
-            found = self._edges[resource, key] = [self.beside(resource, urn) or _withheld(urn) for urn in urns]
+            recorded = [self.beside(resource, urn) or _withheld(urn) for urn in urns]
+            found = self._edges[resource, key] = self._correct_edges(resource, key, recorded)
         return found
 
     def depends_on(self, resource: Resource, target: Resource, *, through_parents: bool = False) -> bool:
@@ -154,9 +178,19 @@ class Graph:
         doubt = props.doubt_about(key, unknown)
         if unknown is not PENDING:
             return found.doubting(doubt)
-        return Candidates.union(
-            [found, self.by_edges(props.resource, props.root or key, kind, doubt, depth, found.sure)]
-        )
+        traced = self.by_edges(props.resource, props.root or key, kind, doubt, depth, found.sure)
+        if found:
+            return Candidates.union([found, traced])
+        if traced.is_complete and isinstance(props.raw(key), list) and any(map(self._is_in_outside_vpc, traced)):
+            # Such a VPC has subnets, groups and tables of its own, whose literal ids leave no edge.
+            reason = f"{props.path}{key} of {props.resource} is not known yet, and may also hold ids that exist"
+            if self._caveat(doubt._replace(reason=reason)):
+                return traced.and_perhaps_more(doubt._replace(reason=reason))
+        return traced
+
+    def _is_in_outside_vpc(self, resource: Resource) -> bool:
+        has_vpc = or_else(lambda: resource.inputs.text("vpcId"), None) if ":ec2/" in resource.type else None
+        return bool(has_vpc) and all(edge.is_stub for edge in self.edges(resource, "vpcId"))
 
     def lookup(self, kind: Kind, key: str, referrer: Resource, root: str = "") -> Candidates[Resource]:
         """The resource with this id or name, or else a stub for it."""
@@ -170,20 +204,37 @@ class Graph:
         if matches:
             return Candidates(matches)
         self.missing[kind, key, referrer] = Missing(kind, key, referrer)
-        scope = (kind if kind.named else None, key)
+        scope = (key, kind, *self._reach_of_name(kind, referrer)) if _is_name(kind, key) else (key, kind.named and kind)
         if scope not in self._stubs:
             self._stubs[scope] = Resource.stub(key)
         return Candidates((self._stubs[scope],))
 
+    def _reach_of_name(self, kind: Kind, referrer: Resource) -> tuple[str | None, ...]:
+        """The account, and unless it is an IAM name the region, in which the referrer means a name."""
+        home = self.accounts.home(referrer)
+        return home[:1] if any(":iam/" in token for token in kind.keys) else home
+
     def find(self, kind: Kind, key: str, referrer: Resource) -> list[Resource]:
-        """The resources with this id or name. Those of the referrer's own stack win."""
+        """The resources with this id, ARN or name.
+
+        A name means a resource in the referrer's own account and region. Of several, those of its own stack win.
+        """
         matches = self.index(kind).get(key, [])
-        if kind.named and matches and (region := referrer.region):
-            matches = [match for match in matches if match.region in (region, None) or ":iam/" in match.type]
+        if matches and _is_name(kind, key):
+            matches = [match for match in matches if self._is_within_reach(kind, referrer, match)]
         if len(matches) > 1:
-            declared = [match for match in matches if not match.is_observed] or matches
-            return [match for match in declared if match.origin == referrer.origin] or declared
+            matches = [match for match in matches if not match.is_observed] or matches
+            matches = [match for match in matches if match.origin == referrer.origin] or matches
+            return [match for match in matches if self.accounts.are_together(referrer, match)] or matches
         return matches
+
+    def _is_within_reach(self, kind: Kind, referrer: Resource, match: Resource) -> bool:
+        if self.accounts.are_apart(referrer, match):
+            return False
+        if not kind.vpcs_of or self.accounts.are_together(referrer, match) or match.urn in referrer.dependencies:
+            return True  # then a different VPC is a fault
+        mine, theirs = kind.vpcs_of(self, referrer), kind.vpcs_of(self, match)
+        return not (mine and theirs and mine.isdisjoint(theirs))
 
     def by_edges(
         self, resource: Resource, root: str, kind: Kind, doubt: Doubt, depth: int = 0, taken: Sequence[Resource] = ()
@@ -198,7 +249,19 @@ class Graph:
             return Candidates.unknown(doubt)
         if any(_hides_one(kind, edge) for edge in edges):
             return Candidates.one_of(list(found), doubt, complete=False)
+        if found.is_complete and (other := self.other_source(resource, root, list(found), doubt)):
+            return Candidates.one_of(list(found), other, complete=False)
         return found
+
+    def other_source(self, resource: Resource, root: str, candidates: list[Resource], doubt: Doubt) -> Doubt | None:
+        """The caveat, if it is heeded, that an unknown value may be the id of none of the candidates."""
+        if store := next((edge for edge in self.edges(resource, root) if _may_store_one(edge)), None):
+            reason = f"{doubt.reason}, and may come from {store}"
+        elif all(it.exists for it in candidates) and {it.urn for it in candidates} <= set(resource.edges_of(root)):
+            reason = f"{doubt.reason}, although the id of {candidates[0]} is"
+        else:
+            return None
+        return self._caveat(doubt._replace(reason=reason))
 
     def _among(
         self, sources: list[Resource], kind: Kind, doubt: Doubt, depth: int, taken: Sequence[Resource]
@@ -231,6 +294,17 @@ def _hides_one(kind: Kind, edge: Resource) -> bool:
     """The edge may supply something of this kind that is not in view."""
     is_withheld = edge.is_stub and (edge.type in kind.keys or edge.type == STACK_REFERENCE)
     return is_withheld or edge.type.startswith(_GIVE_ANY_ID)
+
+
+def _may_store_one(edge: Resource) -> bool:
+    """An SSM parameter, for one, or a resource of another provider, such as a Terraform module."""
+    if edge.type.startswith("aws:"):
+        return edge.type.startswith(_STORE_ANY_ID)
+    return not edge.type.startswith(("awsx:", "eks:", "pulumi:")) and ("/" in edge.type or edge.provider is not None)
+
+
+def _is_name(kind: Kind, key: str) -> bool:
+    return kind.named and not key.startswith("arn:")
 
 
 def _keys_of(resource: Resource, paths: Sequence[str]) -> Iterator[str]:

@@ -37,7 +37,7 @@ class Entity:
 
     def __init__(self, stack: Stack, resource: Resource, props: Props | None = None, slot: str = "") -> None:
         self.stack, self.resource = stack, resource
-        self.props = props or resource.inputs
+        self.props = props or stack.inputs(resource)
         self.slot = slot
         """Tells apart the entities that one resource holds, such as inline routes."""
 

@@ -1,6 +1,6 @@
 """What each kind of reference can name, and which resources pass such a reference on."""
 
-from ...graph import Kind
+from ...graph import Candidates, Graph, Kind, Props, Resource
 from . import tokens as t
 
 
@@ -76,7 +76,35 @@ RESERVATION = Kind(_known_by(("id", "arn"), t.RESERVATION, t.CAPACITY_BLOCK))
 RESOURCE_GROUP = _named(t.RESOURCE_GROUP, carriers={t.RESOURCE_GROUP_MEMBER: "groupArn"})
 PLACEMENT_GROUP = Kind(_known_by(("id", "arn", "name", "placementGroupId"), t.PLACEMENT_GROUP), named=True)
 
-CLUSTER = _named(t.CLUSTER, carriers=dict.fromkeys((t.ACCESS_ENTRY, t.ADDON, t.NODE_GROUP), "clusterName"))
+_SUBNET_PATHS = {
+    t.CLUSTER: ("vpcConfig", "subnetIds"),
+    t.NODE_GROUP: ("subnetIds",),
+    t.FARGATE_PROFILE: ("subnetIds",),
+    t.SCALING_GROUP: ("vpcZoneIdentifiers",),
+    t.INSTANCE: ("subnetId",),
+}
+
+
+def vpcs_of(graph: Graph, resource: Resource) -> frozenset[Resource]:
+    """The VPCs that a cluster or a group of nodes may be in. Empty where that is not known."""
+
+    def vpc_in(props: Props) -> Candidates[Resource]:
+        return graph.resolve(props, "vpcId", VPC)
+
+    if not (path := _SUBNET_PATHS.get(resource.type)):
+        return frozenset()
+    found = graph.resolve(resource.inputs.at(path), path[-1], SUBNET).then(lambda subnet: vpc_in(subnet.inputs))
+    if not found.is_complete and resource.type == t.CLUSTER and resource.exists:
+        found = vpc_in(resource.outputs.block("vpcConfig"))
+    return frozenset(found if found.is_complete else found.sure)
+
+
+CLUSTER = Kind(
+    _known_by(("id", "arn", "name"), t.CLUSTER),
+    carriers=dict.fromkeys((t.ACCESS_ENTRY, t.ADDON, t.NODE_GROUP), "clusterName"),
+    named=True,
+    vpcs_of=vpcs_of,
+)
 ROLE = _named(
     t.ROLE, carriers={t.ROLE_POLICY_ATTACHMENT: "role", t.ACCESS_ENTRY: "principalArn", t.INSTANCE_PROFILE: "role"}
 )

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar, TypeVarTuple
+from functools import partial
+from typing import Any, ClassVar, TypeVar, TypeVarTuple
 
-from ...graph import Candidates, Doubt, Graph, Missing, Resource, Undecided
+from ...graph import Candidates, Doubt, Graph, Missing, Props, Resource, Undecided
 from .attachments import Attachments
 from .entity import ENTITY_CLASSES, Entity
 from .unread import Unread
@@ -14,6 +15,8 @@ from .unread import Unread
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 E = TypeVar("E", bound=Entity)
+EdgeCorrection = Callable[["Stack", Resource, str, list[Resource]], list[Resource]]
+InputCorrection = Callable[["Stack", Resource], Props]
 
 STILL_DEPLOYING = Doubt(
     "the update is still running, and may yet add what is missing", "preview again once it has finished", pending=True
@@ -27,6 +30,13 @@ class Stack:
     before and after a change, or the same resources as another stack sees them.
     """
 
+    _corrections: ClassVar[tuple[EdgeCorrection, InputCorrection]]
+
+    @classmethod
+    def correct_with(cls, edges: EdgeCorrection, inputs: InputCorrection) -> None:
+        """Lets `model.components` say what a component's children really refer to and hold."""
+        cls._corrections = edges, inputs
+
     def __init__(
         self,
         resources: Iterable[Resource],
@@ -36,7 +46,7 @@ class Stack:
         is_deploying: bool = False,
         is_cautious: bool = False,
     ) -> None:
-        self.graph = Graph(resources)
+        self.graph = Graph(resources, self.caveat, partial(self._corrections[0], self))
         self._origin, self._before, self._is_cautious = origin, before, is_cautious
         self.is_deploying = is_deploying
         """An update is under way, so these are only the resources that it has reached so far."""
@@ -81,6 +91,10 @@ class Stack:
         """The same model with every caveat in force, or such a model of fewer resources."""
         resources = self.graph.resources if resources is None else resources
         return Stack(resources, self._origin, before=self._before, is_deploying=self.is_deploying, is_cautious=True)
+
+    def inputs(self, resource: Resource) -> Props:
+        """A resource's inputs, with what is known of them from the component that made it."""
+        return self._corrections[1](self, resource)
 
     def view(self, cls: type[E], resource: Resource) -> E:
         """The one entity of this class for a resource, so that entities compare by identity."""

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from ...graph import HIDDEN, Candidates, Undecided, known
 from .. import eks
 from ..cidr import CidrField
+from ..components import in_likely_tier
 from ..core import kinds, tokens
-from ..core.entity import Attached, Entity, Link, flag, is_set, once, settled, text
+from ..core.entity import Attached, Entity, Link, flag, is_set, once, refers, settled, text
 from ..identity.iam import Role
 from ..network.security_group import SecurityGroup
 from ..network.subnet import Subnet
@@ -25,6 +26,8 @@ API_MODES = ("API", "API_AND_CONFIG_MAP")
 
 
 class Cluster(Entity):
+    """An `aws.eks.Cluster`, whether the program declares it or pulumi-eks does."""
+
     label = "cluster"
     TYPES = (tokens.CLUSTER,)
     KIND = kinds.CLUSTER
@@ -35,7 +38,6 @@ class Cluster(Entity):
     is_on_outpost = is_set("outpostConfig")
     installs_default_addons = flag("bootstrapSelfManagedAddons", default=True)
     declared_authentication = text("accessConfig.authenticationMode")
-    subnets = Link(Subnet, "vpcConfig.subnetIds")
     role = Link(Role, "roleArn")
     auto_mode_role = Link(Role, "computeConfig.nodeRoleArn")
     addons: Attached[eks.Addon] = Attached(lambda: eks.Addon, lambda it: it.cluster)
@@ -43,6 +45,7 @@ class Cluster(Entity):
     access_entries: Attached[eks.AccessEntry] = Attached(lambda: eks.AccessEntry, lambda it: it.cluster)
     _name = settled("name")
     _family = text("kubernetesNetworkConfig.ipFamily")
+    _subnets = Link(Subnet, "vpcConfig.subnetIds")
     _listed_groups = Link(SecurityGroup, "vpcConfig.securityGroupIds")
 
     @property
@@ -84,6 +87,11 @@ class Cluster(Entity):
     def endpoint(self) -> str | None:
         return self.resource.outputs.text("endpoint")
 
+    @refers
+    def subnets(self) -> Candidates[Subnet]:
+        """Those in `vpcConfig.subnetIds`."""
+        return in_likely_tier(self._subnets)
+
     @once
     def vpc(self) -> Candidates[Vpc]:
         found = self.subnets.then(lambda subnet: subnet.vpc)
@@ -101,7 +109,7 @@ class Cluster(Entity):
     @once
     def security_groups(self) -> Candidates[SecurityGroup]:
         """The groups on the control plane's interfaces."""
-        # The subnets share these edges, and the VPC among them stands for no group here.
+        # All of `vpcConfig` shares its edges. One to the VPC is for the subnets, and not for its default group.
         listed = self._listed_groups.narrowed(lambda group: not group.is_untouched)
         return listed.with_sure([self.own_security_group, *listed.sure])
 
@@ -149,6 +157,8 @@ def _pools_by_cluster(stack: Stack) -> dict[Cluster, list[Fleet]]:
 
 
 class FargateProfile(Entity):
+    """An `aws.eks.FargateProfile`."""
+
     label = "Fargate profile"
     TYPES = (tokens.FARGATE_PROFILE,)
     cluster = Link(Cluster, "clusterName")
@@ -156,7 +166,8 @@ class FargateProfile(Entity):
 
     @once
     def subnets(self) -> Candidates[Subnet]:
-        if self._subnets.unsure and self.inside(tokens.EKS_COMPONENT):
+        subnets = self._subnets
+        if subnets.unsure and self.inside(tokens.EKS_COMPONENT):
             # pulumi-eks keeps the private ones of the subnets that it is given, if there are any.
-            return self._subnets.narrowed(Subnet.may_be_private)
-        return self._subnets
+            subnets = subnets.narrowed(Subnet.may_be_private)
+        return in_likely_tier(subnets)

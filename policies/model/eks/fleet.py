@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from ...graph import HIDDEN, Candidates
+from ...graph import HIDDEN, PENDING, Candidates
 from .. import eks
+from ..components import NODE_COMPONENTS, clusters_of, in_likely_tier, inherits_subnets, keeps_one_zone, maker_of
 from ..compute.capacity import PlacementGroup, ReservationChoice
 from ..compute.image import Family
 from ..compute.settings import LaunchTemplate, Settings
@@ -27,7 +28,10 @@ if TYPE_CHECKING:
 
 
 class Fleet(Entity):
-    """A check on this class sees bastions and plain Auto Scaling groups too."""
+    """A managed node group, an Auto Scaling group or an instance.
+
+    A check on this class sees bastions and plain Auto Scaling groups too. `NodePool` sees only a cluster's nodes.
+    """
 
     TYPES: ClassVar[tuple[str, ...]] = (
         tokens.NODE_GROUP,
@@ -54,9 +58,42 @@ class Fleet(Entity):
     @refers
     def subnets(self) -> Candidates[Subnet]:
         subnets = self._subnets()
+        if subnets.doubt and subnets.doubt.pending:
+            if keeps_one_zone(self.stack, self.resource):
+                return Candidates.unknown(subnets.doubt)
+            if not list(subnets) and inherits_subnets(self.stack, self.resource):
+                subnets = self._inherited_subnets() or subnets
+        subnets = in_likely_tier(subnets)
         if subnets.unsure and self.is_from_pulumi_eks and not self.is_managed:
             return subnets.preferring(Subnet.may_be_private)  # given both tiers, pulumi-eks picks the private one
         return subnets
+
+    def _inherited_subnets(self) -> Candidates[Subnet]:
+        """What a node group component takes from its cluster where the program gives it no subnets."""
+        doubt = PENDING.doubt(f"the list of subnets of {self.resource}")
+        clusters = self._component_clusters()
+        offered = clusters.then(lambda cluster: cluster.subnets)
+        if not list(offered):
+            return Candidates()
+        if offered.is_exact and all(subnet.exists for subnet in offered):
+            if self.is_managed:
+                return offered  # a self-managed group takes the private ones, if there are any
+        elif self._has_other_subnets(offered):
+            # A look-up such as `getSubnets` also leaves no edge, and is unknown while the VPC is new.
+            looked_up = doubt._replace(reason=f"{doubt.reason}, and may have been looked up")
+            if self.stack.caveat(looked_up):
+                return Candidates.one_of(offered, looked_up, complete=False)
+        return Candidates.one_of(offered, doubt, complete=offered.is_complete)
+
+    def _has_other_subnets(self, subnets: Candidates[Subnet]) -> bool:
+        listed = set(subnets)
+        return any(not listed.issuperset(vpc.subnets) for vpc in subnets.then(lambda subnet: subnet.vpc))
+
+    def _component_clusters(self) -> Candidates[Cluster]:
+        component = maker_of(self.stack, self.resource)
+        clusters = clusters_of(self.stack, component) if component else []
+        doubt = PENDING.doubt(f"the cluster of {self.resource}")
+        return Candidates.one_of([self.stack.view(eks.Cluster, cluster) for cluster in clusters], doubt)
 
     @once
     def places(self) -> Candidates[Place]:
@@ -69,7 +106,8 @@ class Fleet(Entity):
 
     @once
     def is_from_pulumi_eks(self) -> bool:
-        return self.inside(tokens.EKS_COMPONENT, *tokens.EKS_NODE_COMPONENTS, tokens.EKS_MANAGED_COMPONENT) is not None
+        """It lies in a pulumi-eks component. An instance in a cluster's is a bastion with `parent=cluster`."""
+        return self.inside(*NODE_COMPONENTS, *[tokens.EKS_COMPONENT] * self.is_group) is not None
 
     @refers
     def membership(self) -> Membership | None:

@@ -18,6 +18,8 @@ _FIRST_AL2023_DEFAULT = (1, 30)
 
 
 class ManagedGroup(NodePool):
+    """An `aws.eks.NodeGroup`."""
+
     label = "managed node group"
     TYPES = (tokens.NODE_GROUP,)
     DEFAULT_INSTANCE_TYPE = "t3.medium"
@@ -34,18 +36,10 @@ class ManagedGroup(NodePool):
     _role = Link(Role, "nodeRoleArn")
 
     def _subnets(self) -> Candidates[Subnet]:
-        listed = self._listed_subnets
-        if (
-            not listed.is_complete
-            and listed.doubt
-            and listed.doubt.pending
-            and not list(listed)
-            and self.is_from_pulumi_eks
-        ):
-            # Given no subnets, pulumi-eks takes all of the cluster's, and can leave no edge to show it.
-            inherited = self._cluster.then(lambda cluster: cluster.subnets)
-            return Candidates.one_of(list(inherited), listed.doubt, complete=False)
-        return listed
+        return self._listed_subnets
+
+    def _component_clusters(self) -> Candidates[Cluster]:
+        return self._cluster
 
     def _membership(self) -> Membership:
         return Membership(self._cluster, True)
@@ -65,7 +59,7 @@ class ManagedGroup(NodePool):
     def sets(self, key: str) -> bool:
         """The input is given. Outputs fill these fields in, so they are not read."""
         value = self.props.raw(key)
-        if key == "version" and self.props.is_pending(key) and not self.is_from_pulumi_eks:
+        if key == "version" and self.props.is_pending(key):
             sources = self.stack.graph.edges(self.resource, key)
             if sources and all(source.type == tokens.CLUSTER for source in sources):
                 return True  # a cluster's version is never nothing
@@ -74,9 +68,16 @@ class ManagedGroup(NodePool):
     @property
     def version(self) -> Version | None:
         """None for the newest, which a new cluster with no version gets."""
-        if self.props.is_pending("version") or self._version is None:
+        if self._follows_cluster_version or self._version is None:
             return self._cluster.agree(lambda cluster: cluster.version)
         return Version.parse(self._version)
+
+    @property
+    def _follows_cluster_version(self) -> bool:
+        """Its version is unknown, and nothing but a cluster shows as its source."""
+        sources = self.stack.graph.edges(self.resource, "version")
+        is_from_cluster = not sources or any(it.type in (tokens.CLUSTER, tokens.EKS_COMPONENT) for it in sources)
+        return self.props.is_pending("version") and is_from_cluster
 
     @property
     def effective_ami_type(self) -> str | None:

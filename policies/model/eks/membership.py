@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...graph import HIDDEN, Candidates, Resource, Undecided, any_of, known, or_else
+from ...graph import HIDDEN, PENDING, Candidates, Doubt, Resource, Undecided, any_of, known, or_else
+from ..components import NODE_COMPONENTS, clusters_of
 from ..core import kinds, tokens
 from ..core.tags import CLUSTER_TAG, Tags
 from .cluster import Cluster
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class Membership(NamedTuple):
+    """The cluster that a fleet joins. It is not `certain` where the fleet may be no pool of nodes at all."""
+
     cluster: Candidates[Cluster]
     certain: bool
 
@@ -72,6 +75,12 @@ class _Evidence:
     def _is_agreed(self) -> bool:
         return not set(self.bootstrapped).isdisjoint(self.tagged)
 
+    def _may_be_agreed(self) -> bool:
+        """The user data and a tag name the same cluster, or may do once the tags are known."""
+        is_open = self.bootstrapped and not self.tagged and or_else(lambda: self.fleet.props.is_pending("tags"), False)
+        reason = f"the tags of {self.fleet.resource} are not known yet, and may tie it to another cluster"
+        return self._is_agreed() or bool(is_open and self.stack.caveat(Doubt(reason, PENDING.remedy, pending=True)))
+
     def _holds_endpoint(self, cluster: Cluster) -> bool:
         endpoint = cluster.endpoint
         return endpoint is not None and any_of(self.launches, lambda launch: launch.bootstrap.mentions(endpoint))
@@ -88,9 +97,10 @@ class _Evidence:
         return self._clusters(edge for edge in edges if edge.type == tokens.CLUSTER and not edge.is_stub)
 
     def component_cluster(self) -> Candidates[Cluster]:
-        component = self.fleet.inside(tokens.EKS_COMPONENT)
-        inside = self.stack.graph.descendants(component) if component else []
-        return self._clusters(child for child in inside if child.type == tokens.CLUSTER) or self.outside_cluster()
+        component = self.fleet.inside(tokens.EKS_COMPONENT, *NODE_COMPONENTS)
+        named_elsewhere = component and component.type in NODE_COMPONENTS and (self.bootstrapped or self.tagged)
+        clusters = clusters_of(self.stack, component) if component and not named_elsewhere else []
+        return self._clusters(clusters) or self.outside_cluster()
 
     def mistaken_clusters(self) -> Candidates[Cluster]:
         """Clusters beside the fleet that it calls by their Pulumi names."""
@@ -104,7 +114,8 @@ class _Evidence:
     def outside_cluster(self) -> Candidates[Cluster]:
         # Built from a cluster's outputs, it is that cluster's node, and a name that differs is a mistake.
         sources = self.source_clusters()
-        if sources and (not self._is_agreed() or or_else(lambda: sources.any(self._holds_endpoint), False)):
+        holds_endpoint = or_else(lambda: sources.any(self._holds_endpoint), False)
+        if sources and (holds_endpoint or not self._may_be_agreed()):
             return sources
         names = list(dict.fromkeys(self.bootstrapped or self.tagged))
         if len(names) != 1:

@@ -165,7 +165,10 @@ class Target:
         """It is certainly a target that another field takes."""
         if self.id is not None:
             return (via := via_of(self.id)) is not None and via.field != self.field
-        return bool(self._edges) and not self._fitting and all(edge.type in _YIELDS for edge in self._edges)
+        if not self._edges or self._fitting or not all(edge.type in _YIELDS for edge in self._edges):
+            return False
+        props, doubt = self.route.props, self.undecided().doubt
+        return not self.route.stack.graph.other_source(props.resource, props.root or self.field, self._edges, doubt)
 
     @once
     def is_suspect(self) -> bool:
