@@ -8,19 +8,7 @@ from policies.sources.places import Places
 from policies.testing.runner import blocking, check, deployed, first_preview, verdicts
 from policies.testing.shop import Network, Program, Shop
 
-
-def ids_of(program, resources):
-    by_urn = {state["urn"]: state["id"] for state in program.states(deployed=True)}
-    return [by_urn[program.urn(resource)] for resource in resources]
-
-
-def cluster_on(network, subnets, project="shop"):
-    program = Program(project)
-    cluster = program.add("eks.Cluster", "shop", vpcConfig={"subnetIds": ids_of(network, network.private)})
-    program.group = program.add(
-        "eks.NodeGroup", "workers", clusterName=cluster["name"], subnetIds=ids_of(network, subnets)
-    )
-    return program
+from .estate import cluster_on, ids_of
 
 
 @pytest.fixture

@@ -1,27 +1,25 @@
-"""From resources and a configuration to results."""
+"""From a stack and a configuration to a result."""
 
 from __future__ import annotations
 
-import os
-import traceback
 from collections import defaultdict
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from ..config import EXEMPTIONS, EXTERNAL_RESOURCES, INTERNAL_ERROR, UNDECIDED, Config
-from ..graph import Doubt, Resource, listed
+from ..config import COVERAGE, Config
+from ..graph import Resource
 from ..model import Stack
-from ..rules import Check, Level, Rule
-from ..sources.gather import Problem, Sources
+from ..rules import Check, Rule
+from ..sources.gather import Request, Sources, Surroundings
+from . import notices
 from .caveats import confirmed
-from .checks import Run
+from .checks import Raised, Run
+from .coverage import report_coverage
+from .dependents import breaks_elsewhere
+from .history import with_old_faults_tolerated
 from .ledger import Ledger
-from .result import Finding, Open, Result, Site, printable
-from .root_causes import without_symptoms
+from .result import Finding, Result
+from .root_causes import causes_in_place_of_symptoms, without_symptoms
 from .subject import OldState, Subject, no_old_state
-
-if TYPE_CHECKING:
-    pass
 
 _ROOT_TYPE = "pulumi:pulumi:Stack"
 LocalChecks = list[tuple[Rule, list[Check]]]
@@ -37,12 +35,55 @@ def audit(
     own = subject.resources
     # A stack that is being destroyed is empty, and nothing may stand in its way.
     if not (own and config.active):
-        return finish(Stack([]), _nothing(own))
-    around, problems = sources.around(own, config.external)
+        idle = dict.fromkeys((rule.name for rule in config.catalog), "It was not run.")
+        return finish(Stack([]), Result(own[0].stack_name if own else "", len(own), [], [], [], 0, not_applicable=idle))
+    request = Request(own, subject.organization, subject.deployed_resources, wants_dependents=subject.is_preview)
+    around = sources.around(request, config.external)
+    context = around.resources
     old = subject.old_state() if subject.is_preview else None
-    before = Stack([*old, *around], subject.origin) if isinstance(old, list) else old
-    model = Stack([*own, *around], subject.origin, before=before, is_deploying=subject.about_to_deploy is not None)
-    return finish(model, _judge(model, subject, config, problems))
+    before = Stack([*old, *context], subject.origin) if isinstance(old, list) else old
+    model = Stack([*own, *context], subject.origin, before=before, is_deploying=subject.about_to_deploy is not None)
+    return finish(model, _judge(model, subject, around, config))
+
+
+def _judge(model: Stack, subject: Subject, around: Surroundings, config: Config) -> Result:
+    own = subject.resources
+    root = min(own, key=lambda resource: (resource.type != _ROOT_TYPE, resource.urn))
+    run, ledger = Run(model, config), Ledger(config, root.stack_name, subject.organization, model)
+    if subject.about_to_deploy:
+        run.rules(config.active, {subject.about_to_deploy})
+        faults = causes_in_place_of_symptoms(run, config, subject.not_reached)
+    else:
+        faults = without_symptoms(confirmed(run.rules(config.active), config), config)
+    for raised in _in_view_of_the_change(faults, model, subject, around, config):
+        ledger.add(raised)
+    if subject.about_to_deploy:
+        return Result(root.stack_name, len(own), ledger.findings, ledger.exempt, [], run.passed)
+    if config.is_on(COVERAGE):
+        report_coverage(model, subject.old_state() if subject.is_preview else None, around, config, ledger)
+    notices.report_crashes(run, root, config, ledger)
+    notices.report_settings(around.problems, root, config, ledger)
+    undecided = notices.report_undecided(run, config, ledger)
+    notices.report_unused_exemptions(root, config, ledger)
+    result = Result(root.stack_name, len(own), ledger.findings, ledger.exempt, undecided, run.passed)
+    return result._replace(not_applicable=notices.not_applicable(run, config), seen=tuple(around.stacks))
+
+
+def _in_view_of_the_change(
+    faults: list[Raised], model: Stack, subject: Subject, around: Surroundings, config: Config
+) -> list[Raised]:
+    """The faults, marked as new or already deployed, and those that the change causes in other stacks."""
+    looks_elsewhere = subject.is_preview and bool(around.listed)
+    if not (faults or looks_elsewhere) or not isinstance(old := subject.old_state(), list):
+        return faults
+    if faults:
+        before = model.before or Stack([*old, *around.resources], subject.origin)
+        faults = with_old_faults_tolerated(faults, before, config)
+    if looks_elsewhere and old:
+        # A clash, such as two stacks' routes for one destination, is found from both sides.
+        found_here = {it.rule for it in faults if it.fault.certain and it.is_deployed is False}
+        faults += (it for it in breaks_elsewhere(model, subject, old, around, config) if it.rule not in found_here)
+    return faults
 
 
 def local_types(config: Config) -> dict[str, LocalChecks]:
@@ -56,83 +97,21 @@ def local_types(config: Config) -> dict[str, LocalChecks]:
 
 
 def audit_alone(
-    resource: Resource, checks: LocalChecks, config: Config, old_state: OldState = no_old_state
+    resource: Resource, checks: LocalChecks, config: Config, old_state: OldState = no_old_state, organization: str = ""
 ) -> list[Finding]:
     """The faults that one resource's inputs prove. Warnings, doubts and crashes wait for the whole stack."""
-    run = Run(Stack([resource]), config)
+    model = Stack([resource])
+    run = Run(model, config)
     for rule, own in checks:
         run.rule(rule, own)
     if not run.raised:
         return []
-    ledger = Ledger(config, resource.stack_name)
-    for raised in run.raised:
-        if raised.fault.certain:
-            ledger.add(raised)
-    return ledger.findings
-
-
-def _nothing(own: list[Resource]) -> Result:
-    return Result(own[0].stack_name if own else "", len(own), [], [], [], 0)
-
-
-def _judge(model: Stack, subject: Subject, config: Config, problems: list[Problem]) -> Result:
-    own = subject.resources
-    root = min(own, key=lambda resource: (resource.type != _ROOT_TYPE, resource.urn))
-    run = Run(model, config).rules(config.active, {subject.about_to_deploy} if subject.about_to_deploy else None)
-    ledger = Ledger(config, root.stack_name)
-    for raised in without_symptoms(confirmed(run, config, subject.not_reached), config):
+    ledger = Ledger(config, resource.stack_name, organization)
+    faults = [it for it in confirmed(run, config) if it.fault.certain]
+    faults = [it for it in faults if not ledger.may_excuse_by_component(it.rule, resource)]
+    if faults and config.exemptions.deployed and isinstance(old := old_state(), list):
+        urns = {resource.urn, *resource.aliases}
+        faults = with_old_faults_tolerated(faults, Stack(it for it in old if it.urn in urns), config)
+    for raised in faults:
         ledger.add(raised)
-    if subject.about_to_deploy:
-        return Result(root.stack_name, len(own), ledger.findings, ledger.exempt, [], run.passed)
-    for rule, _, resource, error in run.crashes if config.level(INTERNAL_ERROR) is not Level.DISABLED else ():
-        cause = f"The rule {rule.name} failed on {resource or 'this stack'}: {_describe(error)}"
-        ledger.tell(
-            INTERNAL_ERROR,
-            resource or root,
-            cause,
-            "That one check was not made",
-            "report it to the pack's maintainers",
-        )
-    # These two are told even where their policies are disabled: a setting that has no effect must not seem to.
-    for problem in problems:
-        ledger.tell(EXTERNAL_RESOURCES, root, problem.cause, "Checks that need it were not made", problem.fix)
-    for mistake in config.problems:
-        ledger.tell(EXEMPTIONS, root, f"In the configuration, {mistake}", "That setting is ignored", "correct it")
-    idle = {rule.name: "Nothing to judge." for rule in config.catalog if rule.checks and rule not in run.decided}
-    undecided = _undecided(run, ledger, config)
-    for entry in ledger.unused_exemptions() if config.level(EXEMPTIONS) is not Level.DISABLED else ():
-        ledger.tell(EXEMPTIONS, root, f"{entry} matches no finding", "It would hide a new fault unnoticed", "remove it")
-    return Result(root.stack_name, len(own), ledger.findings, ledger.exempt, undecided, run.passed, not_applicable=idle)
-
-
-def _undecided(run: Run, ledger: Ledger, config: Config) -> list[Open]:
-    by_cause: dict[Doubt, list[tuple[Rule, Resource]]] = defaultdict(list)
-    for doubt, rule, resource in run.doubts:
-        if not ledger.excuse(rule, resource):
-            by_cause[doubt].append((rule, resource))
-    causes = []
-    for doubt, checks in sorted(by_cause.items(), key=lambda item: item[0]):
-        checks.sort(key=lambda check: (check[1].urn, check[0].name))
-        causes.append(
-            Open(printable(doubt.reason), doubt.remedy, [(rule.name, Site.of(resource)) for rule, resource in checks])
-        )
-        if config.level(UNDECIDED) is not Level.DISABLED:
-            counted = [check for check in checks if not ledger.excuse(UNDECIDED, check[1])] or checks
-            rules, resources = (
-                sorted({rule.name for rule, _ in counted}),
-                dict.fromkeys(resource for _, resource in counted),
-            )
-            ledger.tell(
-                UNDECIDED,
-                counted[0][1],
-                doubt.reason,
-                f"So {', '.join(rules)} could not be checked on {listed(resources)}",
-                doubt.remedy,
-            )
-    return causes
-
-
-def _describe(error: Exception) -> str:
-    """The kind of error and its line. Its text could quote a secret."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__} at {os.path.basename(frame.filename)}:{frame.lineno}"
+    return ledger.findings

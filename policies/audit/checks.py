@@ -23,6 +23,8 @@ class Raised(NamedTuple):
     is_deployed: bool | None = None
     is_tolerated: bool = False
     """It is certain, and still must not stop this change."""
+    is_worded: bool = False
+    """Its message is final, and is not to be put in a component's terms."""
 
     @property
     def identity(self) -> tuple[str, str, str]:

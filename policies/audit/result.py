@@ -109,6 +109,12 @@ class Result(NamedTuple):
     diagram: str = ""
     not_applicable: Mapping[str, str] = MappingProxyType({})
     """The rules that judged nothing, each with the reason. To the engine, their silence would be a pass."""
+    seen: tuple[str, ...] = ()
+    """The other stacks that were in view."""
+    related: tuple[str, ...] = ()
+    """Of the stacks that are checked together, those that this one needs or can break, as `project/stack`."""
+    unseen: tuple[str, ...] = ()
+    """Of the stacks that it needs, those that the configuration does not let the pack see."""
 
     @property
     def undecided_count(self) -> int:

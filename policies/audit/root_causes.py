@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from ..config import Config
 from ..graph import Resource
-from .checks import Raised
+from .caveats import confirmed
+from .checks import Raised, Run
 
 
 def explanations(faults: list[Raised], config: Config) -> dict[int, Raised]:
@@ -35,3 +37,14 @@ def explanations(faults: list[Raised], config: Config) -> dict[int, Raised]:
 def without_symptoms(faults: list[Raised], config: Config) -> list[Raised]:
     explained = explanations(faults, config)
     return [raised for number, raised in enumerate(faults) if number not in explained]
+
+
+def causes_in_place_of_symptoms(run: Run, config: Config, not_reached: Collection[Resource]) -> list[Raised]:
+    """For a run on one resource. A fault lands where a preview puts it, so the same exemptions and exceptions apply."""
+    symptoms = len(run.raised)
+    names = {name for raised in run.raised for name in raised.rule.explained_by}
+    places = {edit.target.resource for raised in run.raised for edit in raised.fault.places}
+    run.rules((rule for rule in config.active if rule.name in names), places - {it.subject for it in run.raised})
+    faults = confirmed(run, config, not_reached)
+    explained = explanations(faults, config)
+    return [explained.get(number, raised) for number, raised in enumerate(faults[:symptoms])]

@@ -32,3 +32,8 @@ class Subject(NamedTuple):
     """For the second look during `up`: the one resource to judge. The others are what exists so far."""
     not_reached: Collection[Resource] = ()
     """Those that come from the state, and that this update may still change or delete. No block rests on them."""
+
+    def deployed_resources(self) -> list[Resource]:
+        """The old state where it can be read. Otherwise the resources themselves, which is right for an export."""
+        old = self.old_state()
+        return [*old, *(it for it in self.resources if it.is_stub)] if isinstance(old, list) else self.resources

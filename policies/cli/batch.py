@@ -1,4 +1,4 @@
-"""Checks many files: each on its own core, and those that name each other's resources together."""
+"""Checks many files, spread over the cores, each in view of those that it needs."""
 
 from __future__ import annotations
 
@@ -6,28 +6,28 @@ import gc
 import os
 import runpy
 import sys
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..audit import Result, Subject, audit
-from ..config import Catalog, Config, External
-from ..graph import Kind, Resource, reveal
+from ..config import Catalog, Config
 from ..inputs import InputError, parse_json, read_file, read_stream
-from ..model import Stack, read_types
-from ..model.core import kinds
+from ..model import read_types
 from ..report import Failure, with_diagram
 from ..rules import Rule
-from ..sources.gather import Problem, Sources
+from ..sources.estate import Links
+from ..sources.gather import Sources
 from ..sources.places import Places
-from ..sources.state import read_state
+from ..sources.shelf import Shelf
+from ..sources.state import StackFile, read_stack
+
+T = TypeVar("T")
 
 STDIN = "-"
 _FEWEST_BYTES_FOR_WORKERS = 3 << 20
-_KINDS = [kind for kind in vars(kinds).values() if isinstance(kind, Kind)]
 
 
 @cache
@@ -42,16 +42,6 @@ def load_catalog(rules_file: str | None) -> Catalog:
 @cache
 def _load_config(data: bytes, rules_file: str | None) -> Config:
     return Config.from_document(load_catalog(rules_file), parse_json(data) if data.strip() else {})
-
-
-class _WithFiles(Sources):
-    def __init__(self, locate: Callable[[], Places], others: list[Resource]) -> None:
-        super().__init__(locate)
-        self._others = others
-
-    def around(self, own: list[Resource], external: External) -> tuple[list[Resource], list[Problem]]:
-        resources, problems = super().around([*own, *self._others], external)
-        return [*self._others, *resources], problems
 
 
 class Job(NamedTuple):
@@ -75,18 +65,13 @@ class Job(NamedTuple):
         )
 
     @property
+    def predicts_the_pack(self) -> bool:
+        """Given the pack's configuration, a file sees only what the pack would see."""
+        return bool(self.places.config_folders)
+
+    @property
     def config(self) -> Config:
         return _load_config(self.config_data, self.rules_file)
-
-    def judge(self, stacks: dict[str, list[Resource]], only: Sequence[str]) -> dict[str, Result]:
-        def finish(model: Stack, result: Result) -> Result:
-            return with_diagram(model, result) if self.draws else result
-
-        results = {}
-        for file in only:
-            sources = _WithFiles(lambda: self.places, [it for other in stacks if other != file for it in stacks[other]])
-            results[file] = audit(Subject(stacks[file], file), self.config, sources, finish)
-        return {file: result._replace(file=file) for file, result in results.items()}
 
 
 class Source(NamedTuple):
@@ -94,52 +79,67 @@ class Source(NamedTuple):
     data: bytes | None = None
     """Held only for what cannot be read twice, such as a pipe."""
 
-    def load(self, job: Job) -> list[Resource]:
+    def load(self, job: Job) -> StackFile:
         data = read_file(Path(self.file)) if self.data is None else self.data
-        return read_state(data, self.file, None if job.rules_file else read_types())
+        return read_stack(data, self.file, None if job.rules_file else read_types())
 
 
-class Survey(NamedTuple):
-    stack: str
-    has: frozenset[str]
-    lacks: frozenset[str]
-    alone: Result | None
+class _Judge:
+    """Judges one file after another. Each worker process has one, so that a shared network is parsed once there."""
+
+    def __init__(self, job: Job, sources: Mapping[str, Source], links: Mapping[str, Links]) -> None:
+        self._job, self._files = job, sources
+        shelf = Shelf(links, lambda file: sources[file].load(job).resources)
+        self._sources = Sources(lambda: job.places, shelf, joins_given=bool(links) and not job.predicts_the_pack)
+
+    def survey(self, file: str) -> tuple[Links, Result | None] | Failure:
+        """A file that names nothing outside itself is judged at once, since most such files need no other."""
+        with _as_failure(file) as failure:
+            stack = self._files[file].load(self._job)
+            links = Links.of(stack.resources)
+            is_listed = self._job.config.external.stacks_for(links.stack, "")
+            return links, None if links.lacks or is_listed or stack.before else self._result(file, stack)
+        return failure[0]
+
+    def judge(self, file: str) -> Result | Failure:
+        with _as_failure(file) as failure:
+            return self._result(file, self._files[file].load(self._job))
+        return failure[0]
+
+    def _result(self, file: str, stack: StackFile) -> Result:
+        job, old = self._job, stack.before
+        if old is None and job.predicts_the_pack:
+            # To the pack, an export is a preview that changes nothing.
+            old = [it for it in stack.resources if it.exists or not it.type.startswith("aws:")]
+        organization = os.environ.get("PULUMI_ORGANIZATION", "")
+        subject = Subject(stack.resources, file, organization, lambda: old, is_preview=stack.before is not None)
+        result = audit(subject, job.config, self._sources, with_diagram if job.draws else lambda model, it: it)
+        return result._replace(file=file, not_applicable={})
 
 
-def _survey(job: Job, is_only_file: bool, source: Source) -> Survey | Failure:
+@contextmanager
+def _as_failure(file: str) -> Iterator[list[Failure]]:
+    failure: list[Failure] = []
     try:
-        resources = source.load(job)
+        yield failure
     except InputError as error:
-        return Failure(source.file, str(error))
+        failure.append(Failure(file, str(error)))
     except MemoryError:
-        return Failure(source.file, "it does not fit in memory")
-    has = lacks = frozenset[str]()
-    if not is_only_file:
-        model = Stack(resources, source.file)
-        has = frozenset(reveal(key) for kind in _KINDS for key in model.graph.index(kind))
-        lacks = frozenset(reveal(missing.key) for missing in model.missing())
-    # AWS is asked only for what no file supplies, and that is not known yet.
-    must_wait = bool(lacks) and job.config.external.aws_lookup
-    alone = None if must_wait else job.judge({source.file: resources}, [source.file])[source.file]
-    return Survey(resources[0].stack_name if resources else "", has, lacks, alone)
+        failure.append(Failure(file, "it does not fit in memory"))
 
 
-def _judge_together(job: Job, group: tuple[list[Source], list[str]]) -> dict[str, Result] | Failure:
-    sources, only = group
-    stacks = {}
-    for source in sources:
-        try:
-            stacks[source.file] = source.load(job)
-        except InputError as error:  # it changed since it was surveyed
-            return Failure(source.file, str(error))
-    return job.judge(stacks, only)
+_workers_judge: list[_Judge] = []
 
 
-def _collecting(work: Callable[[Any], Any], item: Any) -> Any:
+def _start_worker(job: Job, sources: Mapping[str, Source], links: Mapping[str, Links]) -> None:
+    _workers_judge[:] = [_Judge(job, sources, links)]
+
+
+def _work(step: Callable[[_Judge, str], T], file: str) -> T:
     """A model is all cycles and is freed at once, so one collection at the end beats many on the way."""
     gc.disable()
     try:
-        return work(item)
+        return step(_workers_judge[0], file)
     finally:
         gc.enable()
 
@@ -148,79 +148,67 @@ class Batch:
     def __init__(self, job: Job, files: Sequence[str]) -> None:
         self.job = job
         self.files = list({file if file == STDIN else os.path.realpath(file): file for file in files}.values())
+        self._sources: dict[str, Source] = {}
+        self._outcomes: dict[str, Result | Failure] = {}
 
     def run(self, progress: Callable[[int], None]) -> tuple[list[Result], list[Failure]]:
-        failures: list[Failure] = []
-        sources = {source.file: source for source in self._sources(failures)}
-        surveys: dict[str, Survey] = {}
-        with ExitStack() as cleanup:
-            each = self._mapper(list(sources.values()), cleanup)
-            outcomes = each(partial(_collecting, partial(_survey, self.job, len(sources) == 1)), sources.values())
-            for file, outcome in zip(sources, outcomes, strict=True):
-                if isinstance(outcome, Failure):
-                    failures.append(outcome)
-                else:
-                    surveys[file] = outcome
-                progress(len(surveys) + len(failures))
-            results = {file: survey.alone for file, survey in surveys.items() if survey.alone}
-            groups = [([sources[file] for file in seen], only) for seen, only in _groups(surveys)]
-            for judged in each(partial(_collecting, partial(_judge_together, self.job)), groups):
-                if isinstance(judged, Failure):
-                    failures.append(judged)
-                else:
-                    results |= judged
-        return [results[file] for file in self.files if file in results], failures
+        self._open()
+        links = self._survey() if len(self._sources) > 1 else {}
+        estate = Shelf(links, lambda file: []).estate
+        needed = {file: estate.needed_by(it) for file, it in links.items()}
+        todo = [file for file in self._sources if file not in self._outcomes or needed.get(file)]
+        for done in range(1, len(self.files) - len(todo) + 1):
+            progress(done)
+        for done, (file, outcome) in enumerate(self._each(_Judge.judge, todo, links), len(self.files) - len(todo) + 1):
+            self._outcomes[file] = outcome
+            progress(done)
+        related = {file: set(others) for file, others in needed.items()}
+        for file, others in needed.items():
+            for other in others:
+                related[other].add(file)
+        results, failures = [], []
+        for file in self.files:
+            if isinstance(outcome := self._outcomes[file], Failure):
+                failures.append(outcome)
+            else:
+                stacks = sorted({links[other].stack for other in related.get(file, ())})
+                unseen = sorted({links[other].stack for other in needed.get(file, ())} - set(outcome.seen))
+                results.append(outcome._replace(related=tuple(stacks), unseen=tuple(unseen)))
+        return results, failures
 
-    def _sources(self, failures: list[Failure]) -> Iterator[Source]:
+    def _open(self) -> None:
         for file in self.files:
             try:
                 if file == STDIN:
-                    yield Source(file, read_stream(sys.stdin.buffer))
+                    self._sources[file] = Source(file, read_stream(sys.stdin.buffer))
                 else:
-                    yield Source(file, None if os.path.isfile(file) else read_file(Path(file)))
+                    self._sources[file] = Source(file, None if os.path.isfile(file) else read_file(Path(file)))
             except InputError as error:
-                failures.append(Failure(file, str(error)))
+                self._outcomes[file] = Failure(file, str(error))
 
-    @staticmethod
-    def _mapper(sources: list[Source], cleanup: ExitStack) -> Callable[..., Iterator[Any]]:
+    def _survey(self) -> dict[str, Links]:
+        links = {}
+        for file, outcome in self._each(_Judge.survey, list(self._sources), {}):
+            if isinstance(outcome, Failure):
+                self._outcomes[file] = outcome
+                continue
+            links[file], result = outcome
+            if result:
+                self._outcomes[file] = result
+        return links
+
+    def _each(
+        self, step: Callable[[_Judge, str], T], files: list[str], links: Mapping[str, Links]
+    ) -> Iterator[tuple[str, T]]:
+        """Runs a step on each file, over all the cores where there is enough to do."""
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        size = sum(os.path.getsize(source.file) for source in sources if source.data is None)
-        if min(cores, len(sources)) < 2 or size < _FEWEST_BYTES_FOR_WORKERS:
-            return map
+        size = sum(os.path.getsize(file) for file in files if self._sources[file].data is None)
+        work, state = partial(_work, step), (self.job, self._sources, links)
+        if min(cores, len(files)) < 2 or size < _FEWEST_BYTES_FOR_WORKERS:
+            _start_worker(*state)
+            yield from zip(files, map(work, files), strict=True)
+            return
         from concurrent.futures import ProcessPoolExecutor
 
-        return cleanup.enter_context(ProcessPoolExecutor(min(cores, len(sources)))).map
-
-
-def _groups(surveys: dict[str, Survey]) -> Iterator[tuple[list[str], list[str]]]:
-    """Files to load together, and those of them to judge."""
-    for linked in _linked(surveys):
-        if len(linked) == 1 and surveys[linked[0]].alone:
-            continue
-        # Two files of one stack must not see each other. The later stands for the stack to the rest.
-        latest = {surveys[file].stack: file for file in linked}
-        yield list(latest.values()), list(latest.values())
-        for file in linked:
-            if latest[surveys[file].stack] != file:
-                yield list((latest | {surveys[file].stack: file}).values()), [file]
-
-
-def _linked(surveys: dict[str, Survey]) -> Iterator[list[str]]:
-    """The sets of files that are joined, in either direction, by an id that one lacks and another has."""
-    wanted = {key for survey in surveys.values() for key in survey.lacks}
-    supplied = {key for survey in surveys.values() for key in survey.has if key in wanted}
-    keys_of = {file: (survey.has | survey.lacks) & supplied for file, survey in surveys.items()}
-    files_of = defaultdict(list)
-    for file, keys in keys_of.items():
-        for key in keys:
-            files_of[key].append(file)
-    order = {file: number for number, file in enumerate(surveys)}
-    left = dict.fromkeys(surveys)
-    while left:
-        linked = [left.popitem()[0]]
-        for file in linked:
-            for other in (other for key in keys_of[file] for other in files_of.pop(key, ())):
-                if other in left:
-                    del left[other]
-                    linked.append(other)
-        yield sorted(linked, key=order.__getitem__)
+        with ProcessPoolExecutor(min(cores, len(files)), initializer=_start_worker, initargs=state) as pool:
+            yield from zip(files, pool.map(work, files), strict=True)

@@ -6,8 +6,9 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from .catalog import EXTERNAL_RESOURCES, schema_of
-from .exemptions import matches
+from .pack_policies import EXTERNAL_RESOURCES
+from .patterns import StackPattern
+from .schemas import schema_of
 from .validation import problems_with
 
 EXPORTS_VARIABLE = "EKSGUARD_STACK_EXPORTS"
@@ -34,13 +35,19 @@ class External:
         self.follow_references: bool = valid.get("followReferences", True)
         self.aws_lookup: bool = valid.get("awsLookup", False)
         self.timeout: float = valid.get("timeoutSeconds", _DEFAULT_TIMEOUT)
-        self._stacks: dict[str, list[str]] = valid.get("stacks", {})
+        self._stacks = [(StackPattern.parse(key), names) for key, names in valid.get("stacks", {}).items()]
+        path = f"a key of {EXTERNAL_RESOURCES.name}.stacks"
+        self.notices = [mistake for pattern, _ in self._stacks if (mistake := pattern.mistake(path))]
+        """Entries that are valid, and can have no effect."""
 
-    @property
-    def names_stacks(self) -> bool:
-        return bool(self.exports or self._stacks)
+    def stacks_for(self, stack: str, organization: str) -> dict[str, bool]:
+        """The stacks that are listed for this one, each with whether `{stack}` made its name.
 
-    def stacks_for(self, stack: str) -> list[str]:
-        return list(
-            dict.fromkeys(name for glob, names in self._stacks.items() if matches(glob, stack) for name in names)
-        )
+        `{org}` stays in a name where the organization is not known.
+        """
+        found: dict[str, bool] = {}
+        for pattern, names in self._stacks:
+            for name in names if pattern.matches(stack, organization) else ():
+                filled = name.replace("{stack}", stack.partition("/")[2]).replace("{org}", organization or "{org}")
+                found[filled] = "{stack}" in name and found.get(filled, True)
+        return found

@@ -9,7 +9,7 @@ from ..audit import Result
 from ..config import Catalog
 from ..inputs import InputError
 from ..model import Stack
-from .data import as_exemptions, as_json
+from .data import as_exemptions, as_external_resources, as_json
 from .diagram import with_diagram
 from .markdown import as_markdown
 from .report import Failure, Report
@@ -24,6 +24,7 @@ FORMATS: dict[str, Callable[[Report], str]] = {
     "sarif": as_sarif,
     "markdown": as_markdown,
     "exemptions": as_exemptions,
+    "external-resources": as_external_resources,
 }
 _EXTENSIONS = {
     ".sarif.json": "sarif",

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
 from functools import partial
+from types import CodeType
 from typing import Any, Concatenate, NamedTuple, TypeVar
 
 from ..model import Entity, Fleet, Launch, Undecided
@@ -33,10 +34,13 @@ class Check(NamedTuple):
     is_per_launch: bool = False
 
     @property
+    def code(self) -> CodeType:
+        return (self.function.func if isinstance(self.function, partial) else self.function).__code__
+
+    @property
     def kind(self) -> str:
         """What its faults are called unless they say otherwise."""
-        function = self.function.func if isinstance(self.function, partial) else self.function
-        return function.__name__.strip("_<>").replace("_", "-")
+        return self.code.co_name.strip("_<>").replace("_", "-")
 
     def bound_to(self, parameters: Mapping[str, Any]) -> Callable[[Any], Iterable[Fault]]:
         """The check as a function of its subject alone."""
@@ -86,6 +90,10 @@ class Rule:
         self.parameters, self.explained_by = dict(parameters or {}), tuple(explained_by)
         self.checks: list[Check] = []
         self.remediation: tuple[type[Entity], Callable[[Any], Iterable[Move]]] | None = None
+
+    @property
+    def is_users_own(self) -> bool:
+        return self.area == Rule.area
 
     @property
     def documentation(self) -> Documentation:

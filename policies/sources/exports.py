@@ -1,86 +1,71 @@
-"""The other stacks that the configuration names, as files or by name, read side by side."""
+"""Reads other stacks: by name with the pulumi CLI, or from the files in `stackExports`. Each is read once."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping
-from functools import cache, lru_cache, partial
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import TYPE_CHECKING
 
-from ..config import External
 from ..graph import Resource
 from ..inputs import InputError, read_file
-from ..model.core import tokens
+from ..model import read_types
+from .estate import Links
 from .places import Places
+from .shelf import Shelf
+from .stacks import export_stack
 from .state import read_state
 
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
-class Export(NamedTuple):
-    label: str
-    read: Callable[[], bytes]
-    fix: str
-    users: list[str]
-
-
-Outcome = tuple[Export, list[Resource] | InputError]
+Outcome = list[Resource] | InputError
+_MOST_AT_ONCE = 8
 
 
-def read_exports(names: Mapping[str, str], external: External, locate: Callable[[], Places]) -> list[Outcome]:
-    """`names` holds the name of each stack being checked, by its origin."""
-    exports = _configured(names, external, cache(locate))
-    if len(exports) < 2:
-        return [_read(export) for export in exports]
-    from concurrent.futures import ThreadPoolExecutor
+class LiveStacks:
+    """Runs `pulumi stack export` for several stacks side by side."""
 
-    with ThreadPoolExecutor(8) as pool:
-        return list(pool.map(_read, exports))
+    def __init__(self, locate: Callable[[], Places]) -> None:
+        from concurrent.futures import ThreadPoolExecutor
 
+        self._locate = locate
+        self._pool = ThreadPoolExecutor(_MOST_AT_ONCE)
+        self._exports: dict[str, Future[Outcome]] = {}
 
-def _configured(names: Mapping[str, str], external: External, locate: Callable[[], Places]) -> list[Export]:
-    """Live stacks come first, so that they win over files."""
-    users = defaultdict(list)
-    for origin, name in names.items():
-        for other in external.stacks_for(name):
-            if not f"/{other}".endswith(f"/{name}"):
-                users[other].append(origin)
-    exports = [
-        Export(
-            f"Stack {name}",
-            partial(_export, name, locate(), external.timeout),
-            "check its name, and your pulumi login",
-            origins,
-        )
-        for name, origins in users.items()
-    ]
-    for name in external.exports:
-        path = locate().find(name)
-        label = f"The export {name}" + ("" if str(path) == name else f" ({path})")
-        exports.append(
-            Export(label, partial(read_file, path), "write it with `pulumi stack export --file`", list(names))
-        )
-    return exports
+    def start(self, name: str, timeout: float) -> None:
+        if name not in self._exports:
+            self._exports.setdefault(name, self._pool.submit(self._export, name, self._locate(), timeout))
+
+    def result(self, name: str) -> Outcome:
+        return self._exports[name].result()
+
+    @staticmethod
+    def _export(name: str, places: Places, timeout: float) -> Outcome:
+        if "{org}" in name:
+            return InputError("{org} is not known. Set PULUMI_ORGANIZATION, or give that stack as a file")
+        try:
+            return read_state(export_stack(name, places, timeout), f"Stack {name}", read_types())
+        except InputError as error:
+            return error
 
 
-def _export(name: str, places: Places, timeout: float) -> bytes:
-    exported = _export_once(name, places, timeout)
-    if isinstance(exported, InputError):
-        raise exported
-    return exported
+class ExportFiles:
+    """The files in `stackExports`. `failures` holds why each of the others cannot be read, by its label."""
 
+    def __init__(self, names: Iterable[str], places: Places) -> None:
+        self._paths = {}
+        for name in names:
+            path = places.find(name)
+            self._paths[f"The export {name}" + ("" if str(path) == name else f" ({path})")] = path
+        self.failures: dict[str, InputError] = {}
+        # A few files are parsed once. Many are parsed again when needed, so that they do not all stay in memory.
+        load = cache(self._load) if len(self._paths) <= _MOST_AT_ONCE else self._load
+        links = {label: Links.of(load(label)) for label in reversed(self._paths)}  # the first file of a stack wins
+        self.shelf = Shelf(links, load)
 
-@lru_cache(maxsize=8)
-def _export_once(name: str, places: Places, timeout: float) -> bytes | InputError:
-    """Many stacks in one command often name the same network stack."""
-    from .stacks import export_stack
-
-    try:
-        return export_stack(name, places, timeout)
-    except InputError as error:
-        return error
-
-
-def _read(export: Export) -> Outcome:
-    try:
-        return export, read_state(export.read(), export.label, tokens.ALL)
-    except InputError as error:
-        return export, error
+    def _load(self, label: str) -> list[Resource]:
+        try:
+            return read_state(read_file(self._paths[label]), label, read_types())
+        except InputError as error:
+            self.failures[label] = error
+            return []
