@@ -1,6 +1,6 @@
 """Resources that the model does not read, and that add to a network."""
 
-from policies.testing.program import encoded
+from policies.testing.program import Lookup, encoded
 
 MAKERS = ["native", "cloudcontrol", "template", "nested", "url"]
 
@@ -29,6 +29,16 @@ def unread(s, maker, name, target):
         "dynamic": ("pulumi-nodejs:dynamic:Resource", {"target": target.id}),
     }[maker]
     return s.add(token, maker, **inputs)
+
+
+def terraform_module(s, handed, **children):
+    """A Terraform module that is given the id of `handed`. Each keyword is a child's type, with its inputs."""
+    module = s.add("egress:index:Module", "egress", target_id=handed.id)
+    for name, inputs in children.items():
+        # Terraform's plan has no edges.
+        plain = {key: Lookup(value) for key, value in inputs.items()}
+        s.add(f"egress:tf:{name}", f"module.egress.{name}.this", **plain).under(module)
+    return module
 
 
 def id_from(s, token, value):

@@ -4,6 +4,7 @@ These refer to each other in both directions, as they do in AWS. So a module nam
 `network.Subnet`, which is looked up on first use.
 """
 
+from . import late
 from .acl import AclAssociation, AclRule, NetworkAcl
 from .endpoint import Endpoint, EndpointDns, EndpointGroup, EndpointTable, HostedZone
 from .gateway import (
@@ -72,4 +73,5 @@ __all__ = [
     "Vpc",
     "VpnGateway",
     "Zone",
+    "late",
 ]

@@ -147,6 +147,13 @@ class Interface(Entity):
     def vpc(self) -> Candidates[Vpc]:
         return self.subnet.then(lambda subnet: subnet.vpc)
 
+    @classmethod
+    def forwarders(cls, stack: Stack) -> list[Interface]:
+        """The instances and interfaces that have `sourceDestCheck` off, as a NAT instance must."""
+        resources = stack.graph.of_type(tokens.INTERFACE, tokens.INSTANCE)
+        checks = known(resources, lambda resource: resource.inputs.flag("sourceDestCheck"))
+        return [stack.view(cls, resource) for resource, is_checked in checks if not is_checked]
+
     @property
     def has_elastic_ip(self) -> bool:
         return Candidates[Entity].union([self._eips, self._eip_associations]).any(bool)

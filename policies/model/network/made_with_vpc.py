@@ -32,6 +32,40 @@ class MadeWithVpc(Entity):
         adopters = stack.graph.of_type(adopter_type)
         return {vpc: adopter for adopter in adopters for vpc in stack.graph.resolve(adopter.inputs, key, kind).sure}
 
+    @classmethod
+    def unless_looked_up(cls, found: Candidates[Self]) -> Candidates[Self]:
+        """Doubts, on a cautious model, an unknown id that is computed from a VPC alone.
+
+        `vpc.defaultRouteTableId` and a table that is looked up by `vpcId` leave the same edge. A look-up is likely
+        where a component made others of this class, because components seldom hand out their ids.
+        """
+        original = found.sure[0] if found.doubt and found.is_exact and len(found.sure) == 1 else None
+        if original is None or not original.may_stand_for_another:
+            return found
+        reason = f"an id that is computed from {original.vpc.one()} may be looked up, and not that of {original}"
+        doubt = original.stack.caveat(Doubt(reason, "preview again once it is deployed", pending=True))
+        return Candidates.one_of([original], doubt, complete=False) if doubt else found
+
+    @property
+    def is_original(self) -> bool:
+        """It is the one that AWS made with the VPC, adopted or not."""
+        return self.is_untouched or self.resource.type == self.ADOPTER[0]
+
+    @once
+    def may_stand_for_another(self) -> bool:
+        return (
+            self.is_original
+            and self.vpc.is_exact
+            and not self.stack.shared(self._vpcs_with_nested).isdisjoint(self.vpc)
+        )
+
+    @classmethod
+    def _vpcs_with_nested(cls, stack: Stack) -> set[Vpc]:
+        nested = (
+            it for it in stack.all(cls) if any(parent.is_component for parent in stack.graph.ancestors(it.resource))
+        )
+        return {vpc for it in nested if not it.is_original for vpc in it.vpc}
+
     def __str__(self) -> str:
         return f"the {self.original_label} of {self.vpc.one()}" if self.is_untouched else super().__str__()
 

@@ -63,7 +63,7 @@ class Route(Entity):
 
     @refers
     def _named_table(self) -> Candidates[RouteTable]:
-        return self.refer(network.RouteTable, self.props, "routeTableId")
+        return network.RouteTable.unless_looked_up(self.refer(network.RouteTable, self.props, "routeTableId"))
 
     @once
     def _cidr_fields(self) -> tuple[CidrField, CidrField]:

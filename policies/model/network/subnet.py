@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from ...graph import Candidates, Undecided, either, or_else
 from .. import network
@@ -15,9 +15,6 @@ from .acl import NetworkAcl
 from .table import RouteTable
 from .vpc import IPV4_PREFIXES, Vpc
 from .zone import Zone
-
-if TYPE_CHECKING:
-    pass
 
 E = TypeVar("E", bound=Entity)
 
@@ -69,7 +66,7 @@ class Subnet(Entity):
         return self.is_default if declared is None else declared
 
     def cidr_fields(self) -> Iterable[CidrField]:
-        return self._field(4), self._field(6)
+        return [self._field(version) for version in (4, 6) if not self.is_carved_by_awsx(version)]
 
     def _field(self, version: int) -> CidrField:
         if version == 4:
@@ -82,7 +79,23 @@ class Subnet(Entity):
             return not self.is_ipv6_native
         if self.is_default:
             return self.resource.settled("ipv6CidrBlock") is not None
+        if self.is_carved_by_awsx(6):
+            return self.assigns_ipv6
         return any(map(self.props.may_be_set, ("ipv6CidrBlock", "ipv6IpamPoolId")))
+
+    def is_carved_by_awsx(self, version: int) -> bool:
+        """awsx has yet to work out its block of this IP version.
+
+        At a first preview every awsx subnet has an unknown `ipv6CidrBlock`. It becomes a /64 of the VPC's block where
+        `assignIpv6AddressOnCreation` is on, and nothing otherwise. There is no fault to find in either.
+        """
+        if version == 4 or self.props.doubt or not self.props.is_pending("ipv6CidrBlock"):
+            return False
+        return f"{tokens.AWSX_VPC}${tokens.VPC}${tokens.SUBNET}::" in self.resource.urn
+
+    def own_block(self, version: int) -> Cidr | None:
+        """The block to check for faults. None where it has none, or awsx has yet to work it out."""
+        return None if self.is_carved_by_awsx(version) else self.block(version)
 
     def block(self, version: int) -> Cidr | None:
         return self._ipv4_block if version == 4 else self._block(6)
@@ -93,6 +106,8 @@ class Subnet(Entity):
 
     def _block(self, version: int) -> Cidr | None:
         field = self._field(version)
+        if self.is_carved_by_awsx(version) and not self.assigns_ipv6:
+            return None
         declared = field.value()
         if declared or not self.has_block(version):
             return declared
@@ -107,6 +122,8 @@ class Subnet(Entity):
             return _one_of([association.table for association in sure], explicit)
         if self.props.doubt:
             return Candidates.unknown(self.props.doubt)
+        if (sign := network.late.late_association(self)) and (doubt := self.stack.caveat(sign)):
+            return Candidates.unknown(doubt)
         main = self.vpc.then(_main_table)
         return _one_of([*(association.table for association in explicit.unsure), main], explicit)
 

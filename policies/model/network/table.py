@@ -10,14 +10,25 @@ from ...graph import Candidates, Doubt, Undecided, known, or_else
 from .. import network
 from ..core import kinds, tokens
 from ..core.entity import Attached, Entity, Link, once
+from ..core.unused import with_caveat
 from .made_with_vpc import MadeWithVpc
 from .route import Route
+from .scripted_routes import scripted_route
 from .target import Target, Via
 from .vpc import Vpc
 
 if TYPE_CHECKING:
     from ..core.stack import Stack
     from .subnet import Subnet
+
+_TO_INTERNET = frozenset({Via.NAT, Via.INTERNET, Via.INTERFACE})
+"""Targets that are given default routes, and hardly any other."""
+_TO_OTHER_NETWORKS = frozenset({Via.TRANSIT, Via.PEERING, Via.VPN})
+_IPV6_EXITS = frozenset({Via.EGRESS_ONLY, Via.INTERNET, Via.TRANSIT})
+
+
+def _is_ipv4_default(route: Route) -> bool:
+    return route.is_default(4)
 
 
 class RouteTable(MadeWithVpc):
@@ -60,6 +71,20 @@ class RouteTable(MadeWithVpc):
 
     @once
     def routes(self) -> Candidates[Route]:
+        """Its routes, inline and separate. On a cautious model, also those that there is a sign of."""
+        routes = self._routes_in_view
+        if not routes.is_complete or any(is_default for _, is_default in known(routes.sure, _is_ipv4_default)):
+            return self._with_late(routes, _TO_OTHER_NETWORKS)
+        return self._with_late(routes, _TO_OTHER_NETWORKS | _TO_INTERNET, self.stack.shared(scripted_route))
+
+    def _with_late(
+        self, routes: Candidates[Route], vias: frozenset[Via], other: Doubt | None = None
+    ) -> Candidates[Route]:
+        sign = (network.late.late_route(self, vias) or other) if routes.is_complete else None
+        return with_caveat(self.stack, routes, sign)
+
+    @once
+    def _routes_in_view(self) -> Candidates[Route]:
         separate = self.separate_routes
         if self.resource.is_observed:
             return self.joined(self._not_among(self.inline_routes, separate), separate, [], "routes")
@@ -77,7 +102,7 @@ class RouteTable(MadeWithVpc):
     def by_destination(self) -> dict[object, list[Route]]:
         """The routes that programs declare for it, by their destination."""
         grouped: dict[object, list[Route]] = defaultdict(list)
-        declared = [route for route in self.routes.sure if not route.resource.is_observed]
+        declared = [route for route in self._routes_in_view.sure if not route.resource.is_observed]
         for route, destination in known(declared, lambda route: route.destination):
             grouped[destination].append(route)
         return grouped
@@ -87,14 +112,15 @@ class RouteTable(MadeWithVpc):
 
     @once
     def _ipv4_default(self) -> Route | None:
-        return self._only_route(lambda route: route.is_default(4))
+        return self._only_route(self.routes, _is_ipv4_default)
 
     @once
     def _ipv6_default(self) -> Route | None:
-        return self._only_route(lambda route: route.is_default(6))
+        routes = self._with_late(self._routes_in_view, _IPV6_EXITS)
+        return self._only_route(routes, lambda route: route.is_default(6))
 
-    def _only_route(self, test: Callable[[Route], bool]) -> Route | None:
-        match = self.routes.certainly(test)
+    def _only_route(self, routes: Candidates[Route], test: Callable[[Route], bool]) -> Route | None:
+        match = routes.certainly(test)
         if match is None:
             self._require_no_late_routes()
             return None
@@ -116,7 +142,8 @@ class RouteTable(MadeWithVpc):
         return self._to_internet(4)
 
     def _to_internet(self, version: int) -> bool:
-        return self.routes.any(lambda route: route.goes_to(Via.INTERNET) and route.version == version)
+        routes = self._with_late(self._routes_in_view, frozenset({Via.INTERNET}))
+        return routes.any(lambda route: route.goes_to(Via.INTERNET) and route.version == version)
 
     @once
     def other_exits(self) -> frozenset[Via]:
@@ -130,7 +157,11 @@ class RouteTable(MadeWithVpc):
     @once
     def is_propagated_to(self) -> bool:
         """A VPN gateway or a route server adds routes that no program shows."""
-        return bool(self._propagations) or (not self.is_untouched and self.props.may_be_set("propagatingVgws"))
+        return bool(self._propagations) or self.lists_vpn_gateways
+
+    @property
+    def lists_vpn_gateways(self) -> bool:
+        return not self.is_untouched and self.props.may_be_set("propagatingVgws")
 
     @once
     def subnets(self) -> Candidates[Subnet]:
@@ -155,9 +186,13 @@ def _subnets_by_table(stack: Stack) -> dict[RouteTable, Candidates[Subnet]]:
 class TableAssociation(Entity):
     label = "association"
     TYPES = (tokens.TABLE_ASSOCIATION,)
-    table = Link(RouteTable, "routeTableId")
+    _table = Link(RouteTable, "routeTableId")
     subnet: Link[network.Subnet] = Link(lambda: network.Subnet, "subnetId")
     gateway: Link[network.AnyGateway] = Link(lambda: network.AnyGateway, "gatewayId")
+
+    @once
+    def table(self) -> Candidates[RouteTable]:
+        return RouteTable.unless_looked_up(self._table)
 
     def first_among(self, associations: Candidates[TableAssociation]) -> TableAssociation | None:
         """Of the associations for one subnet or gateway, the one that takes effect. Each other one clashes with it."""

@@ -11,6 +11,7 @@ from ..cidr import Cidr, CidrField, nested_blocks
 from ..core import kinds, tokens
 from ..core.entity import Attached, Entity, Link, flag, once, text, texts
 from ..core.tags import Tags
+from ..core.unused import with_caveat
 
 if TYPE_CHECKING:
     from .endpoint import Endpoint
@@ -73,8 +74,12 @@ class Vpc(BlockHolder):
     def hidden(self) -> Doubt | None:
         """Set when the VPC may hold things that no program in view declares."""
         resource = self.resource
-        if resource.type == tokens.DEFAULT_VPC or resource.maybe_imported:
-            return Doubt(f"{resource} may have been made outside Pulumi", "check it by hand")
+        if resource.type == tokens.DEFAULT_VPC or resource.is_imported:
+            return Doubt(f"{resource} was made outside Pulumi", "check it by hand")
+        if resource.is_protected and self.exists and not self.props.doubt:
+            # The engine does not tell a pack which resources were imported.
+            reason = f"{self} has protect, as pulumi import leaves it, so it may hold parts that no program declares"
+            return self.stack.caveat(Doubt(reason, "check it by hand"))
         return self.props.doubt
 
     def with_unseen(self, seen: Candidates[E]) -> Candidates[E]:
@@ -82,7 +87,9 @@ class Vpc(BlockHolder):
 
     @once
     def subnets(self) -> Candidates[Subnet]:
-        return self._with_unnamed(self.known_subnets)
+        subnets = self._with_unnamed(self.known_subnets)
+        sign = network.late.late_subnets(self) if subnets.is_complete else None
+        return with_caveat(self.stack, subnets, sign)
 
     @once
     def security_groups(self) -> Candidates[SecurityGroup]:

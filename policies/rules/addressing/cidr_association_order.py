@@ -21,7 +21,7 @@ rule = Rule("cidr-association-order", Level.ADVISORY, __doc__)
 
 def _waits_for_block(subnet: Subnet, version: int) -> Faults:
     vpc = subnet.vpc.one()
-    if not vpc.associations or (cidr := subnet.block(version)) is None:
+    if not vpc.associations or (cidr := subnet.own_block(version)) is None:
         return
     holder = vpc.holder_of(cidr)
     if isinstance(holder, BlockAssociation) and holder.is_own and not subnet.depends_on(holder, through_parents=True):

@@ -21,7 +21,7 @@ rule = Rule("cidr-subnet-in-vpc", Level.MANDATORY, __doc__)
 
 
 def _inside_vpc(subnet: Subnet, version: int) -> Faults:
-    cidr = subnet.block(version)
+    cidr = subnet.own_block(version)
     if cidr is None:
         return
 

@@ -20,7 +20,7 @@ rule = Rule("cidr-subnet-overlap", Level.MANDATORY, __doc__)
 
 
 def _own_range(subnet: Subnet, version: int) -> Faults:
-    cidr = subnet.block(version)
+    cidr = subnet.own_block(version)
     if cidr is None or (overlap := subnet.vpc.one().overlapping_subnets.get((subnet, version))) is None:
         return
     other, is_inner = overlap

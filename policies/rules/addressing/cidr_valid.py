@@ -78,7 +78,7 @@ def _problem(field: CidrField, cidr: Cidr | None) -> tuple[str, str] | None:
 
 @rule.check(Subnet, local=True)
 def ipam_prefix_length(subnet: Subnet) -> Faults:
-    if subnet.has_block(6) and (cidr := subnet.block(6)) and cidr.prefix % 4:
+    if subnet.has_block(6) and (cidr := subnet.own_block(6)) and cidr.prefix % 4:
         yield violation(
             subnet,
             f"ipv6CidrBlock of {subnet} is {cidr}, and its prefix length is not a multiple of 4.",

@@ -1,6 +1,4 @@
-from policies.testing.program import computed
-
-from ..case import BLOCK, PASS, cases_of
+from ..case import BLOCK, PASS, WARN, cases_of
 from ..parts import (
     dual_stack,
 )
@@ -38,9 +36,10 @@ def whole_block_or_unseen_vpc(s):
     s.subnet("elsewhere", "192.168.0.0/24", vpcId="vpc-0f")
 
 
-@case(PASS)
-def imported_vpc(s):
-    s.vpc.set(cidrBlock=computed("10.0.0.0/16", s.eip)).state["protect"] = True
+@case(WARN, first=BLOCK)
+def protected_vpc(s):
+    """Once it exists it may be one that was imported, with a secondary block that no program declares."""
+    s.vpc.state["protect"] = True
     s.subnet("pods", "100.64.0.0/18")
 
 
