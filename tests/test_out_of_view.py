@@ -101,9 +101,11 @@ def test_an_unused_gateway_is_no_sign_for_the_table_of_its_own_subnet(cut_off):
     assert levels(cut_off, False) == ["mandatory"]
 
 
-def test_an_egress_only_gateway_is_no_sign_of_an_ipv4_route(cut_off):
-    egress_only(cut_off)
-    assert levels(cut_off, False) == ["mandatory"]
+def test_an_egress_only_gateway_is_no_sign_of_an_ipv4_route():
+    shop = Shop()
+    shop.nat.set(subnetId=shop.subnet("bare", "10.0.20.0/24").id)
+    egress_only(shop)
+    assert levels(shop, False, "route-nat-egress") == ["mandatory"]
 
 
 def test_each_end_of_a_peering_connection_needs_routes(cut_off):
