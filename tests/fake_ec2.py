@@ -13,6 +13,11 @@ from moto.server import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import make_server
 
 REGION = "us-west-2"
+_TO_A_PARTICIPANT = {
+    "GetCallerIdentity": "<GetCallerIdentityResult><Account>444455556666</Account></GetCallerIdentityResult>",
+    "DescribeNatGateways": "<natGatewaySet/>",
+    "DescribeVpcEndpoints": "<vpcEndpointSet/>",
+}
 
 
 class Aws:
@@ -24,6 +29,9 @@ class Aws:
         self.failures = {}
         """For an action, the error codes that its next calls get."""
         self.delay = 0
+        self.is_participant = False
+        """The caller is another account than the one that owns the network."""
+        self.hosts = set()
         self._moto = DomainDispatcherApplication(create_backend_app)
 
     def client(self, service):
@@ -39,9 +47,13 @@ class Aws:
         if "Credential=setup/" not in (signature := environ.get("HTTP_AUTHORIZATION", "")):
             self.calls.append(action)
             self.signatures.append(signature)
+            self.hosts.add(environ["HTTP_HOST"])
             time.sleep(self.delay)
         if self.failures.get(action):
             return _error(start_response, self.failures[action].pop())
+        if self.is_participant and action in _TO_A_PARTICIPANT:
+            start_response("200 OK", [])
+            return [f"<Response>{_TO_A_PARTICIPANT[action]}</Response>".encode()]
         if action != "DescribeCapacityReservations":
             return self._moto(environ, start_response)
         wanted = [value for key, value in form.items() if key.startswith("CapacityReservationId.")]
@@ -87,11 +99,12 @@ def _error(start_response, code):
 
 
 @contextmanager
-def running_aws():
+def running_aws(certificate=None):
+    """With the paths of a certificate and its key, it serves HTTPS."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     aws = Aws()
-    server = make_server("127.0.0.1", 0, aws, threaded=True)
-    aws.url = f"http://127.0.0.1:{server.port}"
+    server = make_server("127.0.0.1", 0, aws, threaded=True, ssl_context=certificate)
+    aws.url = f"{'https' if certificate else 'http'}://127.0.0.1:{server.port}"
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     try:
         yield aws

@@ -1,14 +1,22 @@
 import json
 import re
+import socket
 import subprocess
 import sys
 
 import pytest
+from werkzeug.serving import make_ssl_devcert
 
+from policies import Level, Rule, violation
+from policies.model import NodePool
+from policies.sources.aws.account import Account
+from policies.sources.aws.transport import Transport
 from policies.testing.program import Secret, computed
 from policies.testing.runner import blocking, check, deployed, first_preview, verdicts
 from policies.testing.shop import Program
 from tools.offline import ROOT
+
+from .fake_ec2 import running_aws
 
 LOOKUP = {"external-resources": {"awsLookup": True}}
 RESERVED = {
@@ -41,7 +49,7 @@ def test_a_sound_network_passes_and_every_call_is_in_the_documented_policy(aws):
     network = aws.network()
     assert first_preview(program_on(aws, network["private"], network["private"][:1], ["cr-01"]), LOOKUP) == []
     documented = re.findall(r'"ec2:(\w+)"', (ROOT / "docs" / "external-resources.md").read_text())
-    assert set(aws.calls) <= set(documented)
+    assert set(aws.calls) <= {*documented, "GetCallerIdentity"}  # which needs no permission
     assert all(action.startswith("Describe") for action in documented)
     assert aws.calls.count("DescribeRouteTables") == 1
     assert all("Credential=provider/" in it and "/us-west-2/" in it for it in aws.signatures)
@@ -135,6 +143,114 @@ def test_the_providers_profile_and_the_resources_region(aws, tmp_path, monkeypat
         ("team", "eu-west-1"),
         ("team", "us-west-2"),
     }
+
+
+@pytest.fixture
+def loopback_only(monkeypatch):
+    resolve = socket.getaddrinfo
+
+    def guarded(host, *arguments, **options):
+        assert host in ("127.0.0.1", "localhost"), host
+        return resolve(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", guarded)
+    for name in ("http_proxy", "https_proxy", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+        monkeypatch.delenv(name.upper(), raising=False)
+
+
+@pytest.mark.parametrize(("configured", "used"), [(None, "eu-west-1"), ("us-west-2", "us-west-2")])
+def test_the_region_comes_from_where_the_provider_takes_it(aws, monkeypatch, configured, used):
+    monkeypatch.setenv("AWS_REGION", "eu-west-1")
+    monkeypatch.setenv("AWS_DEFAULT_REGION", "ap-south-1")
+    program = program_on(aws, ["subnet-01", "subnet-02"], ["subnet-01"])
+    program.provider.set(region=configured)
+    assert first_preview(program, LOOKUP) == []
+    assert {re.search(r"Credential=\w+/\d+/([\w-]+)", it)[1] for it in aws.signatures} == {used}
+
+
+def test_the_providers_proxy_carries_the_calls(aws, loopback_only):
+    network = aws.network()
+    program = program_on(aws, network["private"], network["public"])
+    endpoints = {name: f"http://{name}.us-west-2.example.test" for name in ("ec2", "eks", "sts")}
+    program.provider.set(endpoints=json.dumps([endpoints]), httpProxy=aws.url, useFipsEndpoint="true")
+    assert blocking(first_preview(program, LOOKUP)) == ["node-egress"]
+    assert aws.hosts == {"ec2.us-west-2.example.test", "sts.us-west-2.example.test"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "environment", "proxy"),
+    [
+        ({"https_proxy": "http://own"}, {"HTTPS_PROXY": "http://ambient"}, "http://own"),
+        ({"http_proxy": "http://own"}, {}, "http://own"),
+        ({"http_proxy": "http://own"}, {"HTTPS_PROXY": "http://ambient"}, "http://ambient"),
+        ({"http_proxy": "http://own", "https_proxy": ""}, {}, None),
+        ({"https_proxy": "http://own"}, {"NO_PROXY": "amazonaws.com"}, None),
+        ({"no_proxy": "example.test, *.amazonaws.com"}, {"HTTPS_PROXY": "http://ambient"}, None),
+        ({"no_proxy": "example.test"}, {"HTTPS_PROXY": "http://ambient", "NO_PROXY": "*"}, "http://ambient"),
+    ],
+)
+def test_the_proxy_is_the_one_that_the_provider_would_choose(loopback_only, monkeypatch, settings, environment, proxy):
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    assert Transport(**settings).proxies_for("https://ec2.us-west-2.amazonaws.com").get("https") == proxy
+
+
+def test_fips(loopback_only, monkeypatch):
+    """No call is made: the clients are only asked for their addresses."""
+    monkeypatch.delenv("AWS_ENDPOINT_URL")
+
+    def addresses(transport):
+        clients = Account("us-west-2", keys=("a", "b", None), transport=transport).connect()
+        return [client.meta.endpoint_url for client in clients]
+
+    assert all("fips" in address for address in addresses(Transport(uses_fips=True)))
+    assert not any("fips" in address for address in addresses(Transport()))
+    monkeypatch.setenv("AWS_USE_FIPS_ENDPOINT", "true")
+    assert all("fips" in address for address in addresses(Transport()))
+
+
+def test_the_providers_ca_bundle_is_found_from_the_users_folder(tmp_path, monkeypatch, loopback_only):
+    monkeypatch.setattr("psutil.Process.cwd", lambda process: str(tmp_path))
+    monkeypatch.setattr("botocore.endpoint.time.sleep", lambda seconds: None)
+    with running_aws(make_ssl_devcert(str(tmp_path / "company"), "localhost")) as aws:
+        aws.url = aws.url.replace("127.0.0.1", "localhost")
+        program = program_on(aws, ["subnet-01", "subnet-02"], ["subnet-01"])
+        [refusal] = first_preview(program, LOOKUP)
+        assert "SSLError" in refusal.message
+        program.provider.set(customCaBundle="company.crt")
+        assert (first_preview(program, LOOKUP), "DescribeSubnets" in aws.calls) == ([], True)
+
+
+@pytest.mark.parametrize("why", ["a participant", "STS does not answer"])
+def test_what_a_shared_vpc_hides_is_undecided(aws, why):
+    """The owner's endpoints may serve these nodes."""
+    network = aws.network(nat=False)
+    aws.client("ec2").modify_vpc_attribute(VpcId=network["vpc"], EnableDnsHostnames={"Value": True})
+    program = program_on(aws, network["private"], network["private"])
+    [cluster] = (it for it in program.declared.values() if it.type.endswith(":Cluster"))
+    cluster.inputs["vpcConfig"]["endpointPrivateAccess"] = True
+    assert blocking(first_preview(program, LOOKUP)) == ["node-egress"]
+    aws.is_participant = why == "a participant"
+    aws.failures = {} if aws.is_participant else {"GetCallerIdentity": ["AccessDenied"]}
+    result = check(program.states(deployed=False), LOOKUP)
+    assert result.findings == []
+    assert any("only to the account that owns the VPC" in cause.reason for cause in result.undecided)
+
+
+def test_a_participant_still_sees_routes_but_not_tags(aws):
+    network = aws.network()
+    aws.is_participant = True
+    assert first_preview(program_on(aws, network["private"], network["private"]), LOOKUP) == []
+    assert blocking(first_preview(program_on(aws, network["private"], network["public"]), LOOKUP)) == ["node-egress"]
+    rule = Rule("team-tag", Level.MANDATORY, "")
+    rule.check(NodePool)(
+        lambda pool: [violation(pool, "", effect="", fix="") for it in pool.subnets if not it.tags.has("owner")]
+    )
+    program = program_on(aws, network["private"], network["private"])
+    assert first_preview(program, LOOKUP, rules=[rule]) == []
+    aws.is_participant = False
+    assert blocking(first_preview(program, LOOKUP, rules=[rule])) == ["team-tag"]
 
 
 def test_an_unknown_provider_is_not_guessed_at(aws):

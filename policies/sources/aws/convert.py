@@ -6,12 +6,20 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ...graph import HIDDEN
+from ...graph.values import Unknown
 from ...model.core import tokens
 from ...model.network.target import FIELDS
-from .describe import Item
+from .describe import SHARED, Item
+
+_OWNERS_ONLY = Unknown(
+    "may be visible only to the account that owns the VPC", "add the owner's network stack to external-resources"
+)
+_ENDPOINT_KEYS = ("serviceName", "vpcEndpointType", "privateDnsEnabled", "subnetIds", "routeTableIds")
 
 
 class Seen(NamedTuple):
+    """A resource that was found in AWS. `key` is its id, or a cluster's name."""
+
     type: str
     key: str
     inputs: Mapping[str, Any]
@@ -24,6 +32,8 @@ def _take(item: Item, *keys: str) -> dict[str, Any]:
 
 
 def _tags(item: Item) -> dict[str, Any]:
+    if item.get(SHARED):
+        return {"tags": _OWNERS_ONLY}
     return {"tags": {tag["Key"]: tag.get("Value", "") for tag in item.get("Tags", ())}}
 
 
@@ -107,10 +117,11 @@ def _igw(key: str, item: Item) -> Iterator[Seen]:
 
 
 def _endpoint(key: str, item: Item) -> Iterator[Seen]:
-    if item.get("State", "").lower() not in ("deleted", "deleting", "failed", "rejected", "expired"):
-        inputs = _take(
-            item, "vpcId", "serviceName", "vpcEndpointType", "privateDnsEnabled", "subnetIds", "routeTableIds"
-        )
+    if item.get(SHARED):
+        unknown = dict.fromkeys((*_ENDPOINT_KEYS, "securityGroupIds"), _OWNERS_ONLY)
+        yield Seen(tokens.ENDPOINT, key, unknown | _take(item, "vpcId"))
+    elif item.get("State", "").lower() not in ("deleted", "deleting", "failed", "rejected", "expired"):
+        inputs = _take(item, "vpcId", *_ENDPOINT_KEYS)
         yield Seen(
             tokens.ENDPOINT, key, inputs | {"securityGroupIds": [group["GroupId"] for group in item.get("Groups", ())]}
         )

@@ -12,8 +12,11 @@ from botocore.exceptions import ClientError
 
 from ...graph import Kind
 from ...model.core import kinds
+from .account import Clients
 
 Item = dict[str, Any]
+SHARED = "IsShared"
+"""Marks an item that another account owns, and shares with this one."""
 
 _BATCH = 100
 # For each listing: the operation, the key of its results, the key of each one's id, and the filters by id and by VPC.
@@ -34,6 +37,7 @@ _LISTINGS = {
     "group": ("describe_security_groups", "SecurityGroups", "GroupId", "group-id", None),
     "dhcp": ("describe_dhcp_options", "DhcpOptions", "DhcpOptionsId", "dhcp-options-id", None),
 }
+_HIDDEN_FROM_PARTICIPANTS = ("nat", "endpoint")
 NAMED: Mapping[Kind, str] = {
     kinds.SUBNET: "subnet",
     kinds.VPC: "vpc",
@@ -51,13 +55,15 @@ def _batches(keys: list[str]) -> Iterator[list[str]]:
 
 
 class Survey:
-    def __init__(self, ec2: Any, eks: Any, is_in_view: Callable[[str], bool]) -> None:
-        self._ec2, self._eks, self._is_in_view = ec2, eks, is_in_view
+    """One account's describe calls. `found` holds their results, by listing and id."""
+
+    def __init__(self, clients: Clients, is_in_view: Callable[[str], bool]) -> None:
+        self._clients, self._ec2, self._eks, self._is_in_view = clients, clients.ec2, clients.eks, is_in_view
         self._asked: set[tuple[str, str]] = set()
         self.found: dict[str, dict[str, Item]] = defaultdict(dict)
 
     def stages(self, wanted: Mapping[str, Iterable[str]]) -> list[tuple[Callable[[], None], Collection[str]]]:
-        """Each stage, with the listings that it fills. What one finds is of use even if another fails."""
+        """Each stage, with the listings that it fills. One that fails does not stop the others."""
         wanted = defaultdict(tuple, wanted)
         return [
             (partial(self._clusters, sorted(wanted["cluster"])), ["cluster"]),
@@ -73,9 +79,14 @@ class Survey:
         inside = [item for listing in ("subnet", "table", "nat") for item in self.found[listing].values()]
         vpcs = sorted({*wanted["vpc"], *(item["VpcId"] for item in inside if "VpcId" in item)})
         self._vpcs(vpcs)
+        vpcs = [vpc for vpc in vpcs if vpc in self.found["vpc"] or self._is_in_view(vpc)]
+        shared = self._mark_shared()
+        unshared = [vpc for vpc in vpcs if vpc not in shared]
         for listing, (*_, by_vpc) in _LISTINGS.items():
             if by_vpc:
-                self._list(listing, by_vpc, [vpc for vpc in vpcs if vpc in self.found["vpc"] or self._is_in_view(vpc)])
+                self._list(listing, by_vpc, unshared if listing in _HIDDEN_FROM_PARTICIPANTS else vpcs)
+        # Stands for whatever endpoints the owner has.
+        self.found["endpoint"] |= {f"of the owner of {vpc}": {"VpcId": vpc, SHARED: True} for vpc in sorted(shared)}
         endpoints, gateways = self.found["endpoint"].values(), self.found["nat"].values()
         self._by_id(
             "subnet",
@@ -84,8 +95,21 @@ class Survey:
         groups = [*wanted["group"], *(group["GroupId"] for it in endpoints for group in it.get("Groups", ()))]
         self._by_id("group", [*groups, *(key for it in networks for key in it.get("securityGroupIds", ()))])
 
+    def _mark_shared(self) -> set[str]:
+        """Marks the VPCs and subnets of another account, and returns the ids of those VPCs.
+
+        A participant in a shared VPC sees neither the owner's tags nor its NAT gateways, and may not see its endpoints:
+        https://docs.aws.amazon.com/vpc/latest/userguide/vpc-share-limitations.html
+        If STS does not say which account this is, any VPC may be shared.
+        """
+        items = [*self.found["vpc"].values(), *self.found["subnet"].values()]
+        account = self._clients.account_id() if items else None
+        for item in items:
+            item[SHARED] = item.get("OwnerId", account) != account
+        return {item["VpcId"] for item in items if item[SHARED]}
+
     def _by_id(self, listing: str, keys: Iterable[str | None]) -> None:
-        """A filter, unlike a list of ids, is no error where an id does not exist."""
+        """Asks with a filter: a list of ids would fail the whole call if one of them did not exist."""
         new = sorted({key for key in keys if key and (listing, key) not in self._asked and not self._is_in_view(key)})
         self._asked.update((listing, key) for key in new)
         self._list(listing, _LISTINGS[listing][3] or "", new)
