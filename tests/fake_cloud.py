@@ -12,6 +12,8 @@ class Cloud:
     def __init__(self):
         self.url = self.description = self.upload = self.enabled = None
         self.is_complete = False
+        self.exceptions = {}
+        """Pulumi's own policy exceptions, by id."""
         self.deployment = {"version": 3, "deployment": {}}
 
     def answer(self, method, path, body):
@@ -24,8 +26,12 @@ class Cloud:
         if path.endswith("/policypacks") and method == "POST":
             self.description = request
             return {"version": 1, "uploadURI": f"{self.url}/pack.tgz"}
-        if "/policypacks/" in path:
-            self.is_complete = path.endswith("/complete")
+        if path.endswith("/complete") and "/policypacks/" in path:
+            self.is_complete = True
+        elif "/policypacks/" in path and method == "GET":
+            return self.description | {"version": 1}
+        elif "/policygroups/" in path and method == "GET":
+            return {"name": path.rpartition("/")[2], "appliedPolicyPacks": [self.enabled] if self.enabled else []}
         elif "/policygroups/" in path:
             self.enabled = request["addPolicyPack"]
         elif stack := re.fullmatch(r"/api/stacks/(\w+)/([\w-]+)/(\w+)(.*)", path):
@@ -39,8 +45,8 @@ class Cloud:
         if action == "/export":
             return self.deployment
         if action in ("/preview", "/update", "/destroy"):
-            required = [self.enabled | {"version": 1, "packLocation": f"{self.url}/pack.tgz"}] if self.enabled else []
-            return {"updateID": "one", "requiredPolicies": required}
+            pack = {"version": 1, "packLocation": f"{self.url}/pack.tgz", "exceptions": self.exceptions}
+            return {"updateID": "one", "requiredPolicies": [self.enabled | pack] if self.enabled else []}
         if action.endswith("/checkpoint"):
             self.deployment = {"version": 3, "deployment": request["deployment"]}
         return {"version": 1, "token": "lease", "status": "succeeded"}

@@ -31,14 +31,20 @@ class StackRule(StackValidationPolicy):
     pass
 
 
-def severity_of(rule: Rule) -> Severity:
-    return _SEVERITIES[rule.level]
+def severity_of(rule: Rule, *, is_certain: bool = True) -> Severity:
+    """A mere warning from a blocking rule is no more severe than an advisory rule's finding."""
+    severity = _SEVERITIES[rule.level]
+    return Severity.MEDIUM if severity is Severity.HIGH and not is_certain else severity
+
+
+def is_resource_policy(rule: Rule) -> bool:
+    """It can judge a resource alone. Such a rule still runs on the whole stack as well."""
+    return any(check.is_local for check in rule.checks)
 
 
 def as_policy(rule: Rule) -> Policy:
-    """A rule that can report on a resource alone is a resource policy. It still has its say on the whole stack."""
     documentation, schema = rule.documentation, schema_of(rule)
-    policy_class = ResourceRule if any(check.is_local for check in rule.checks) else StackRule
+    policy_class = ResourceRule if is_resource_policy(rule) else StackRule
     return policy_class(
         rule.name,
         documentation.summary,

@@ -15,7 +15,7 @@ from pulumi.runtime.proto import analyzer_pb2 as messages
 from pulumi_policy import EnforcementLevel, Policy
 from pulumi_policy.policy import _PolicyAnalyzerServicer
 
-__all__ = ["Method", "messages", "serve", "stock_servicer"]
+__all__ = ["CallFailed", "Method", "messages", "serve", "stock_servicer"]
 
 _SERVICE = b"/pulumirpc.Analyzer/"
 _WAITING_CALLS = 8
@@ -33,8 +33,12 @@ _ANSWERED = object()
 Method = Callable[[bytes], bytes]
 
 
+class CallFailed(Exception):
+    """Fails one of the engine's calls, with a message that the user may see."""
+
+
 def stock_servicer(name: str, version: str, policies: list[Policy], description: str) -> Any:
-    """The SDK's own servicer, which describes the pack to the engine."""
+    """The SDK's own servicer, which describes the pack to the engine, and runs stock policies."""
     return _PolicyAnalyzerServicer(name, version, policies, EnforcementLevel.ADVISORY, description=description)
 
 
@@ -76,6 +80,8 @@ def _answer(call: Any, method: Method | None, request: bytes | None) -> None:
         try:
             operations.append(cygrpc.SendMessageOperation(method(request), 0))
             code = cygrpc.StatusCode.ok
+        except CallFailed as error:
+            code, details = cygrpc.StatusCode.unknown, str(error).encode(errors="replace")
         except Exception as error:  # its text could quote a secret
             code, details = cygrpc.StatusCode.internal, f"eksguard failed with {type(error).__name__}".encode()
     operations.append(cygrpc.SendStatusFromServerOperation(None, code, details, 0))

@@ -2,45 +2,54 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import Any
 
 from google.protobuf.struct_pb2 import Value
 
-from ..audit import Finding, Result, Site, Subject, audit, audit_alone, local_types, printable
+from ..audit import Finding, Result, Subject, audit, audit_alone, local_types
+from ..audit.checks import Run
 from ..audit.ledger import Ledger
-from ..config import INTERNAL_ERROR, Catalog, Config, Setting
-from ..graph import HIDDEN, Provider, Resource
-from ..inputs import InputError
+from ..config import Catalog, Config, Setting
+from ..graph import Doubt, Resource
 from ..model import Stack
+from ..model.core.entity import read_types
 from ..rules import Level
 from ..sources.gather import Sources
-from .declaration import severity_of
+from ..sources.own_state import Operation, OwnState, Snapshot
+from ..sources.places import Places
+from . import second_look
+from .exceptions import PulumiExceptions
+from .remediation import moved, moves_for
+from .report_file import ReportFile
+from .responses import Responses, not_applicable
 from .sdk import messages
+from .sent import Sent
+from .targets import with_untargeted
 from .wire import Properties, ResourceMessage, StackMessage, plain
 
-if TYPE_CHECKING:
-    from ..sources.places import Places
-
-REPORT_VARIABLE = "EKSGUARD_REPORT"
-_LEVELS = {level: messages.EnforcementLevel.Value(level.name) for level in Level}
-_NO_INPUTS = HIDDEN.doubt("a resource that the engine sent no inputs for")
+_TURNED_OFF = Doubt("the stack's own state is not read", "set ownState in external-resources to true")
+_NO_RULES: frozenset[str] = frozenset()
 
 
 class Analyzer:
     """Calls come one at a time, so nothing here needs a lock."""
 
-    def __init__(self, name: str, version: str, catalog: Catalog) -> None:
-        self._name, self._version, self._catalog = name, version, catalog
-        self._resources: dict[str, Resource] = {}
-        self._empty: set[Resource] = set()
-        self._provider = cache(_provider)
-        self._reported: Counter[tuple[str, str, str]] = Counter()
-        self._sources = Sources(_places)
+    def __init__(
+        self, catalog: Catalog, responses: Responses, operation: Operation | None, locate: Callable[[], Places]
+    ) -> None:
+        self._catalog, self._responses, self._operation, self._locate = catalog, responses, operation, locate
+        self._sent, self._sources, self._report = Sent(), Sources(locate), ReportFile(catalog, locate)
+        self._reported: dict[tuple[str, str, str], list[Finding]] = {}
+        # Providers and components have no "/" in their types, and no state that a rule compares.
+        self._stateful_types = {token for token in read_types() if "/" in token}
+        self._needs_state = False
+        self._state: OwnState | None = None
+        self._second_look: second_look.SecondLook | None = None
         self._apply(Config(catalog))
+        self._report.write_unfinished()
 
     def _apply(self, config: Config) -> None:
         self._config, self._local = config, local_types(config)
@@ -56,117 +65,115 @@ class Analyzer:
 
     def remediate(self, request: bytes) -> bytes:
         if not self._remediating:
-            return b""
-        from .remediation import moved, moves_for
-
-        message = ResourceMessage.FromString(request)
-        response = messages.RemediateResponse()
+            return self._responses.remediated_only_by(_NO_RULES)
+        message, response, applied = ResourceMessage.FromString(request), b"", set()
         for rule in self._remediating:
-            resource = self._resource(message, Properties(message))
+            resource = self._sent.resource(message, Properties(message))
             moves = moves_for(rule, resource)
             if moves and not Ledger(self._config, resource.stack_name).excuse(rule, resource):
                 properties = moved(message.properties, moves)
                 message.properties = properties.SerializeToString()
-                response.remediations.add(
-                    policyName=rule.name,
-                    policyPackName=self._name,
-                    policyPackVersion=self._version,
-                    description=rule.documentation.summary,
-                    properties=properties,
-                )
-        return response.SerializeToString()
+                response += self._responses.remediation(rule, properties)
+                applied.add(rule.name)
+        return response + self._responses.remediated_only_by(frozenset(applied))
 
     def analyze(self, request: bytes) -> bytes:
         message = ResourceMessage.FromString(request)
-        resource = self._remember(message, Properties(message))
-        checks = self._local.get(resource.type)
-        findings = audit_alone(resource, checks, self._config) if checks and message.properties else None
+        inputs = self._sent.inputs[message.urn] = Properties(message)
+        if not self._needs_state and message.type in self._stateful_types:
+            self._read_own_state()
+        findings, passed = self._judged_alone(inputs)
+        if self._second_look and message.type in second_look.TYPES:
+            findings += self._not_yet_reported(self._second_look.findings(inputs))
         if not findings:
-            return b""
-        self._reported.update(finding.identity for finding in findings)
-        return self._diagnostics(findings)
+            return self._responses.analyzed_only_by(passed)
+        if self._is_update and any(finding.blocks for finding in findings):
+            self._report.write_unfinished(chain(*self._reported.values()))  # the update ends here
+        judged = passed.union(finding.rule for finding in findings)
+        return self._responses.diagnostics(findings) + self._responses.analyzed_only_by(judged)
 
     def analyze_stack(self, request: bytes) -> bytes:
-        entries = StackMessage.FromString(request).resources
-        for message in entries:
-            resource = self._resources.get(message.urn) or self._remember(message, None)
-            outputs = Properties(message)
-            resource.receive_outputs(outputs)
-            resource.parent, resource.dependencies = message.parent, message.dependencies
-            resource.edges_of = outputs.edges
-            if message.properties:
-                self._empty.discard(resource)
-        for resource in self._empty:
-            resource.note_nothing_was_sent()
-        # What was analysed and is left out here still belongs to the stack, unless the stack is being destroyed.
-        resources = list(self._resources.values()) if entries else []
-        result = audit(Subject(resources), self._config, self._sources, self._write_report)
-        return self._diagnostics(self._not_yet_reported(result.findings))
-
-    def _not_yet_reported(self, findings: list[Finding]) -> Iterator[Finding]:
-        reported = self._reported.copy()
+        resources = self._whole_stack(StackMessage.FromString(request).resources)
+        is_preview = self._operation is not None and self._operation.is_preview
+        result = self._audit(Subject(resources, is_preview=is_preview), self._report.write)
+        findings = self._not_yet_reported(result.findings)
+        idle = self._idle(result, is_judged=bool(resources))
         for finding in findings:
-            reported[finding.identity] -= 1
-            if reported[finding.identity] < 0:
-                yield finding
+            idle.pop(finding.rule, None)
+        return self._responses.diagnostics(findings) + not_applicable(idle)
 
-    def _remember(self, message: Any, inputs: Properties | None) -> Resource:
-        resource = self._resources[message.urn] = self._resource(message, inputs)
-        if not message.properties:
-            self._empty.add(resource)
-        return resource
+    @property
+    def _is_update(self) -> bool:
+        return self._operation is not None and not self._operation.is_preview
 
-    def _resource(self, message: Any, inputs: Properties | None) -> Resource:
-        resource = Resource(message.urn, message.type, message.name, inputs or _NO_INPUTS)
-        options = message.options
-        resource.ignored, resource.is_protected = options.ignoreChanges, options.protect
-        resource.provider = self._provider(message.provider) if message.provider else None
-        return resource
+    def _read_own_state(self) -> None:
+        """Starts the export, at the first resource that a rule reads."""
+        self._needs_state = True
+        operation, external = self._operation, self._config.external
+        if not (operation and operation.export and external.own_state and self._config.active):
+            return
+        self._state = OwnState(operation.export, external.timeout)
+        # An update waits for it here. Once this call is answered, the engine starts to change the state.
+        if self._is_update and isinstance(self._state.at_start, Snapshot):
+            exceptions = PulumiExceptions(self._locate, may_be_in_cloud=operation.is_on_pulumi_cloud)
+            self._second_look = second_look.SecondLook(self._sent, self._state, self._catalog, self._audit, exceptions)
 
-    def _diagnostics(self, findings: Iterable[Finding]) -> bytes:
-        response = messages.AnalyzeResponse()
+    def _old_state(self) -> list[Resource] | Doubt | None:
+        if self._state is None:
+            return _TURNED_OFF if self._needs_state and self._operation and self._operation.export else None
+        at_start = self._state.at_start
+        return at_start if isinstance(at_start, Doubt) else at_start.resources
+
+    def _audit(self, subject: Subject, finish: Callable[[Stack, Result], Result]) -> Result:
+        organization = self._operation.organization if self._operation else ""
+        subject = subject._replace(organization=organization, old_state=self._old_state)
+        return audit(subject, self._config, self._sources, finish)
+
+    def _judged_alone(self, inputs: Properties) -> tuple[list[Finding], frozenset[str]]:
+        """The faults that one resource's inputs prove, and the rules that they are known to pass."""
+        message = inputs.message
+        if not (checks := self._local.get(message.type)) or not message.properties:
+            return [], _NO_RULES
+        resource = self._sent.resource(message, inputs)
+        run = Run(Stack([resource]), self._config)
+        passed = []
+        for rule, own in checks:
+            before = run.passed
+            run.rule(rule, own)
+            if run.passed > before:
+                passed.append(rule.name)
+        findings = audit_alone(resource, checks, self._config, self._old_state) if run.raised else []
+        return self._not_yet_reported(findings), frozenset(passed)
+
+    def _whole_stack(self, entries: Any) -> list[Resource]:
+        """Empty for `destroy` and `refresh`, which deploy nothing, and which nothing may block."""
+        if self._sent.is_teardown_or_refresh(entries):
+            return []
+        resources = self._sent.whole_stack(entries, may_be_read_only=self._operation is None)
+        if self._state and isinstance(at_start := self._state.at_start, Snapshot):
+            return with_untargeted(resources, self._sent.inputs, at_start, self._locate())
+        return resources
+
+    def _not_yet_reported(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Each fault is reported once, unless it was a warning and now turns out to block."""
+        new, count = [], Counter[tuple[str, str, str]]()
         for finding in findings:
-            rule = self._catalog[finding.rule]
-            response.diagnostics.add(
-                policyName=rule.name,
-                policyPackName=self._name,
-                policyPackVersion=self._version,
-                description=rule.documentation.summary,
-                message=finding.message,
-                urn=finding.site.urn,
-                enforcementLevel=_LEVELS[finding.level],
-                severity=messages.PolicySeverity.Value(f"POLICY_SEVERITY_{severity_of(rule).name}"),
-            )
-        return response.SerializeToString()
+            count[finding.identity] += 1  # an organisation's own rule may give several faults one identity
+            earlier = self._reported.setdefault(finding.identity, [])
+            if count[finding.identity] > sum(it.blocks or not finding.blocks for it in earlier):
+                earlier.append(finding)
+                new.append(finding)
+        return new
 
-    def _write_report(self, model: Stack, result: Result) -> Result:
-        if not (name := os.environ.get(REPORT_VARIABLE)):
-            return result
-        from ..report import write_report
-
-        try:
-            write_report(_places().working / os.path.expanduser(name), model, result, self._catalog)
-        except InputError as error:
-            root = Site("", "", "", "")
-            cause = printable(f"{REPORT_VARIABLE} is {name}, but {error}.")
-            failure = Finding(
-                root, INTERNAL_ERROR.name, Level.ADVISORY, cause, "No report was written.", "correct the path."
-            )
-            return result._replace(findings=[*result.findings, failure])
-        return result
-
-
-def _places() -> Places:
-    from ..sources.places import Places
-
-    return Places.of_engine()
+    def _idle(self, result: Result, *, is_judged: bool) -> dict[str, str]:
+        """The policies that must not count as passed at `AnalyzeStack`, with the reason for each."""
+        if not (is_judged and self._config.active):
+            return {rule.name: "Nothing is judged." for rule in self._catalog}
+        turned_off = {rule.name: "Turned off." for rule in self._catalog if self._config.level(rule) is Level.DISABLED}
+        reported = {finding.rule: "Reported on a resource." for finding in result.findings}
+        return {**result.not_applicable, **turned_off, **reported}
 
 
 def _setting(policy: Any) -> Setting:
     properties: Any = plain(Value(struct_value=policy.properties))
     return Setting(Level[messages.EnforcementLevel.Name(policy.enforcementLevel)], properties or {})
-
-
-def _provider(data: bytes) -> Provider:
-    message = ResourceMessage.FromString(data)
-    return Provider(message.urn, Resource(message.urn, message.type, message.name, Properties(message)).inputs)

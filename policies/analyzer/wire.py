@@ -18,7 +18,13 @@ from ..graph import HIDDEN
 _Field = descriptor_pb2.FieldDescriptorProto
 # Each field's number, and its type. A list means a repeated field. `Analyze` and providers share the first numbers.
 LAYOUT: dict[str, dict[str, tuple[int, Any]]] = {
-    "Options": {"protect": (1, bool), "ignoreChanges": (2, [str])},
+    "Options": {
+        "protect": (1, bool),
+        "ignoreChanges": (2, [str]),
+        "deleteBeforeReplace": (3, bool),
+        "aliases": (6, [str]),
+        "parent": (8, str),
+    },
     "Urns": {"urns": (1, [str])},
     "Edge": {"key": (1, str), "value": (2, "Urns")},
     "Resource": {
@@ -75,20 +81,29 @@ def plain(value: Value) -> object:
 class Properties:
     """Reads the top-level properties of a resource message."""
 
-    __slots__ = ("_fields", "_message")
+    __slots__ = ("_fields", "message")
 
     def __init__(self, message: Any) -> None:
-        self._message = message
+        self.message = message
         self._fields: Any = None
 
     def __call__(self, key: str) -> object:
-        fields = self._fields
-        if fields is None:
-            try:
-                fields = self._fields = Struct.FromString(self._message.properties).fields
-            except DecodeError:
-                return HIDDEN
+        fields = self._parsed()
+        if fields is HIDDEN:
+            return HIDDEN
         return plain(fields[key]) if key in fields else None
 
+    def keys(self) -> list[str]:
+        fields = self._parsed()
+        return [] if fields is HIDDEN else list(fields)
+
     def edges(self, key: str) -> Sequence[str]:
-        return next((edge.value.urns for edge in self._message.propertyDependencies if edge.key == key), ())
+        return next((edge.value.urns for edge in self.message.propertyDependencies if edge.key == key), ())
+
+    def _parsed(self) -> Any:
+        if self._fields is None:
+            try:
+                self._fields = Struct.FromString(self.message.properties).fields
+            except DecodeError:
+                self._fields = HIDDEN
+        return self._fields

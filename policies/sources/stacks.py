@@ -1,7 +1,8 @@
-"""Exports another stack through the user's own `pulumi` CLI and login."""
+"""Exports a stack through the user's own `pulumi` CLI and login."""
 
 from __future__ import annotations
 
+import os
 import re
 import subprocess
 import tempfile
@@ -13,14 +14,15 @@ _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@|\?\S+|pul-\w+")
 
 
 def export_stack(name: str, places: Places, timeout: float) -> bytes:
-    """Secrets stay encrypted."""
+    """The output of `pulumi stack export`, in which secrets stay encrypted."""
     command = [places.pulumi, "stack", "export", "--non-interactive", "--stack", name]
     # Files, unlike pipes, cannot be held open past the time limit by the CLI's own children.
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         try:
             status = subprocess.run(
                 command,
-                cwd=places.working,
+                cwd=places.working,  # a project can name its backend in Pulumi.yaml
+                env=os.environ | {"PULUMI_SKIP_UPDATE_CHECK": "true"},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=errors,

@@ -8,7 +8,7 @@ assert ("cidr-valid", "mandatory") in verdicts(first_preview(shop))
 """
 
 from .program import Declared, Lookup, Program, Secret, computed, encoded
-from .runner import blocking, check, deployed, first_preview, preview, verdicts
+from .runner import blocking, check, deployed, first_preview, preview, preview_change, update, verdicts
 from .shop import Network, Shop
 
 __all__ = [
@@ -25,5 +25,7 @@ __all__ = [
     "encoded",
     "first_preview",
     "preview",
+    "preview_change",
+    "update",
     "verdicts",
 ]
