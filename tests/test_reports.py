@@ -127,7 +127,11 @@ def marked_boxes(*programs):
     printed = eksguard("check", *files, "--format", "markdown").stdout
     labels = dict(re.findall(r'^  (n\d+)[\[({]+"(.*)"', printed, re.M))
     styles = re.findall(r"^  class (n\d+) (\w+)", printed, re.M)
-    return {labels[box].partition("<br>")[0]: style for box, style in styles} if "mermaid" in printed else None
+    return (
+        {labels[box].partition("<br>")[0]: style for box, style in styles if box in labels}
+        if "mermaid" in printed
+        else None
+    )
 
 
 def test_the_diagram_marks_the_resource_to_change_and_its_victim():

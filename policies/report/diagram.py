@@ -31,12 +31,13 @@ _STYLES = {
     "changeWarns": "fill:#f2cc60,stroke:#9a6700,stroke-width:3px,color:#000",
     "suffersBlocks": "fill:#ffebe9,stroke:#cf222e,stroke-width:2px,stroke-dasharray:6 4,color:#000",
     "suffersWarns": "fill:#fff8c5,stroke:#9a6700,stroke-width:2px,stroke-dasharray:6 4,color:#000",
+    "frame": "fill:none,stroke:#8c959f",
 }
 """A box with several marks gets the first."""
 
 Compute = Fleet | Cluster | FargateProfile
-Marks = dict[str, str]
-"""The notes to write in a box, each with its style."""
+Marks = dict[tuple[str, str], str]
+"""The style for each note in a box. A note is what to do, and the rule that says so."""
 
 
 def with_diagram(model: Stack, result: Result) -> Result:
@@ -51,7 +52,8 @@ def _label(*lines: object) -> str:
 
 
 def _best_remedy(finding: Finding) -> Remedy:
-    return finding.remedies[0] if finding.remedies else Remedy(finding.site, finding.path)
+    """A resource that is known only by its id has no URN, and cannot be marked."""
+    return next((remedy for remedy in finding.remedies if remedy.site.urn), Remedy(finding.site, finding.path))
 
 
 class _Diagram:
@@ -61,10 +63,10 @@ class _Diagram:
         self._marks_by_urn: dict[str, Marks] = defaultdict(dict)
         for finding in self._findings:
             remedy, level = _best_remedy(finding), "Blocks" if finding.blocks else "Warns"
-            change = " ".join(filter(None, ("CHANGE", remedy.path, f"({finding.rule})")))
-            self._marks_by_urn[remedy.site.urn].setdefault(change, f"change{level}")
+            change = f"CHANGE {remedy.path}".strip()
+            self._marks_by_urn[remedy.site.urn].setdefault((change, finding.rule), f"change{level}")
             if remedy.site.urn != finding.site.urn:
-                self._marks_by_urn[finding.site.urn].setdefault(f"affected ({finding.rule})", f"suffers{level}")
+                self._marks_by_urn[finding.site.urn].setdefault(("affected by", finding.rule), f"suffers{level}")
         self._ids: dict[object, str] = {}
         self._marked_boxes: dict[str, str] = {}
         """For the URN of each marked resource, the box that shows it."""
@@ -122,22 +124,27 @@ class _Diagram:
         if key not in self._ids:
             marked = [urn for urn in urns if urn in self._marks_by_urn]
             marks, box, half = self._marks_of(marked), self._id(key), len(shape) // 2
-            self._lines.append(f"  {box}{shape[:half]}{_label(*lines, *sorted(marks)[:_MOST_NOTES])}{shape[half:]}")
+            notes = (line for note in sorted(marks)[:_MOST_NOTES] for line in note)
+            self._lines.append(f"  {box}{shape[:half]}{_label(*lines, *notes)}{shape[half:]}")
             self._marked_boxes |= dict.fromkeys(marked, box)
             if marks:
                 self._styles[box] = next(style for style in _STYLES if style in marks.values())
         return self._ids[key]
 
+    def _open_frame(self, key: object, title: str) -> None:
+        self._lines.append(f"  subgraph {self._id(key)}[{_label(title)}]")
+        self._styles[self._ids[key]] = "frame"
+
     def _vpc(self, vpc: Vpc | None, subnets: list[Subnet]) -> None:
         title = f"VPC {vpc.resource.name} {or_else(partial(vpc.block, 4), None) or ''}" if vpc else "VPC not in view"
-        self._lines.append(f"  subgraph {self._id(('vpc', vpc))}[{_label(title)}]")
+        self._open_frame(("vpc", vpc), title)
         if vpc and self._marks(vpc):
             self._box(vpc, "[]", [f"VPC {_name(vpc)}"], _urns(vpc))
         zones: dict[str, list[Subnet]] = defaultdict(list)
         for subnet in subnets:
             zones[or_else(lambda: str(subnet.zone), "zone not known")].append(subnet)  # noqa: B023
         for zone, members in sorted(zones.items()):
-            self._lines.append(f"  subgraph {self._id((vpc, zone))}[{_label(zone)}]")
+            self._open_frame((vpc, zone), zone)
             for subnet in members:
                 lines = [_name(subnet), or_else(partial(subnet.block, 4), None)]
                 self._box(subnet, "[]", lines, _urns(subnet))
@@ -181,16 +188,16 @@ class _Diagram:
                     self._edges[f"  {self._other(Site.of(source.resource))} --- {box}"] = None
 
     def _other_resources(self) -> None:
-        """Adds the marked resources that have no place in the network, such as a role, beside what they break."""
+        """Adds the marked resources that have no place in the network, such as a role, beside what they affect."""
         room = _MOST_OTHERS
         for finding in self._findings:
             sites = {site.urn: site for site in (_best_remedy(finding).site, finding.site)}
             lacking = sum(urn not in self._marked_boxes for urn in sites)
-            if 0 < lacking <= room and finding.fault:
+            if lacking <= room and finding.fault:
                 room -= lacking
                 boxes = [self._other(site) for site in sites.values()]
-                if len(boxes) == 2:
-                    self._edges[f"  {boxes[0]} -. breaks .-> {boxes[1]}"] = None
+                if len(boxes) == 2 and any(urn in self._ids for urn in sites):
+                    self._edges[f"  {boxes[0]} -. affects .-> {boxes[1]}"] = None
 
     def _other(self, site: Site) -> str:
         kind = site.type.rpartition(":")[2] if "/" in site.type else site.type

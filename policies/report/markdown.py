@@ -53,7 +53,8 @@ def _blocks(report: Report) -> Iterator[str]:
     for section in sections(report):
         yield f"### {section.title}"
         for result, site, findings in section.entries:
-            yield f"#### {_escaped(site.name)} ({_escaped(site.type)}) in {_stack(result)}"
+            if site.urn:
+                yield f"#### {_escaped(site.name)} ({_escaped(site.type)}) in {_stack(result)}"
             yield from map(_finding, findings)
     for result in report.results:
         if result.diagram:

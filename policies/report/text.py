@@ -45,10 +45,11 @@ def as_text(report: Report, style: Style = _unstyled, width: int | None = None) 
 
 def _entry(entry: Entry, colour: str, style: Style, width: int | None) -> Iterator[str]:
     result, site, findings = entry
-    name = printable(site.name)
-    details = printable(f"{site.type} in {result.stack}" + (f" ({result.file})" if result.file else ""))
+    name = printable(site.name or "The whole stack")
+    parts = site.type, result.stack and f"in {result.stack}", result.file and f"({result.file})"
+    details = printable(" ".join(filter(None, parts)))
     if width is None or len(f"{name}  {details}") <= width:
-        yield f"{style(name, bold=True)}  {style(details, dim=True)}"
+        yield style(name, bold=True) + (details and f"  {style(details, dim=True)}")
     else:
         yield style(wrapped(name, width), bold=True)
         yield style(wrapped(details, width, "  "), dim=True)
