@@ -1,16 +1,21 @@
 """`eksguard init`, and how a file of own rules is loaded."""
 
+import json
+import re
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
-from policies import about
+from policies import about, model
 from policies.cli import rules_file
 from policies.inputs import InputError
 from policies.rules.loading import load_rules
+from policies.testing import Shop, preview_change, verdicts
+from tools.offline import ROOT
 
 from .real_cli import reported
 from .test_command import eksguard
@@ -72,7 +77,7 @@ def test_what_exists_is_kept(tmp_path):
     assert not (tmp_path / "pack" / "test_own_rules.py").exists()
     assert (tmp_path / "pack" / "eksguard" / "rules" / "nodes" / "node_egress.py").exists()
     again = eksguard("init", "pack").stdout
-    assert not any(words in again for words in ("wrote", "out of date"))
+    assert not any(words in again for words in ("wrote", "out of date", "They need"))
 
 
 def test_the_example_test_passes_and_can_fail(pack):
@@ -89,6 +94,14 @@ def test_the_pack_runs_a_rule_that_is_listed_nowhere(pack, pulumi):
     project = pulumi.program("lab", "import pulumi_aws as aws\naws.ec2.Vpc('lab', cidr_block='192.168.0.0/16')")
     done = pulumi.run(project, "preview", "--policy-pack", pack)
     assert reported(done) == [("vpc-address-plan", "advisory"), ("vpc-named", "mandatory")]
+
+
+def test_with_its_configuration_only_new_faults_can_block(pack):
+    config = json.loads((pack / "policy-config.json").read_text()) | {"all": "mandatory"}
+    broken = Shop()
+    broken.private_route.set(natGatewayId=None, gatewayId=broken.nat.id)
+    assert verdicts(preview_change(Shop(), broken, config)) == [("route-target-type", "mandatory")]
+    assert verdicts(preview_change(broken, broken, config)) == [("route-target-type", "advisory")]
 
 
 def test_an_older_copy_is_pointed_out_and_left_alone(old_pack):
@@ -184,3 +197,22 @@ def test_a_file_that_cannot_be_loaded_is_pointed_into(tmp_path, source, words):
         (tmp_path / "own.py").write_text(source)
     with pytest.raises(InputError, match=words):
         rules_file.own_rules(str(tmp_path / "own.py"))
+
+
+def test_the_code_in_the_guide_works(pack):
+    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs" / "writing-rules.md").read_text(), re.M | re.S)
+    files = defaultdict(str)
+    for block in blocks:
+        files[block.partition("\n")[0].removeprefix("# ")] += block
+    assert set(files) == {"own_rules.py", "test_own_rules.py"}
+    for name, source in files.items():
+        (pack / name).write_text(source)
+    done = run_pytest(pack)
+    assert f"{files['test_own_rules.py'].count('def test_')} passed" in done.stdout, done.stdout
+
+
+def test_the_model_has_what_the_guide_says():
+    rows = re.findall(r"^\| `([A-Z]\w+)` \|(.*)", (ROOT / "docs" / "writing-rules.md").read_text(), re.M)
+    named = [(cls, member) for cls, cells in rows for member in re.findall(r"`([a-z_]+)[`(]", cells)]
+    assert len(named) > 20
+    assert [(cls, member) for cls, member in named if not hasattr(getattr(model, cls), member)] == []

@@ -18,11 +18,12 @@ from ..rules.topics import by_topic, documented, topic_of
 from .error_search import rules_for_error
 
 _NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)+")
+_FINDING = re.compile(r"\] +([a-z0-9-]+)")
 _NARROWEST_SUMMARY = 40
 
 
 def listing(catalog: Catalog, width: int | None) -> str:
-    longest = max(len(rule.name) for rule in catalog)
+    longest = max(len(rule.name) for rule in documented(catalog))
     sections = []
     for topic, rules in by_topic(catalog).items():
         lines = [click.style(topic.value, bold=True)]
@@ -39,17 +40,16 @@ def listing(catalog: Catalog, width: int | None) -> str:
 def explanation(catalog: Catalog, query: str, width: int) -> str:
     """Of the rule that `query` names, or of those that report the error that it quotes."""
     rules = {rule.name: rule for rule in documented(catalog)}
-    if named := rules.get(query.lower()):
-        return _page(named, width)
+    # A pasted finding has its rule's name in it.
+    if name := next((word for word in (query.lower(), *_FINDING.findall(query)) if word in rules), None):
+        return _page(rules[name], width)
     # "cluster-subnet" is a mistyped name, although an error has those words.
     is_typo = _NAME.fullmatch(query) and difflib.get_close_matches(query[:100], rules, cutoff=0.8)
     matches = {} if is_typo else rules_for_error(query, rules.values())
     if len(matches) > 1:
         return _choice(matches, width)
-    # A pasted finding has its rule's name in it.
-    found = [*matches, *(rules[word] for word in _NAME.findall(query) if word in rules)]
-    if found:
-        return _page(found[0], width)
+    for rule, error in matches.items():
+        return wrapped(f"The nearest error that a rule lists: {error}", width) + "\n\n" + _page(rule, width)
     if len(query.split()) > 2:
         raise InputError("no rule lists that error. Try its error code alone, or see `eksguard rules`")
     [nearest] = difflib.get_close_matches(query[:100].lower(), rules, n=1, cutoff=0)
@@ -63,7 +63,10 @@ def _choice(matches: dict[Rule, str], width: int) -> str:
         for rule, error in matches.items()
     )
     advice = "Run `eksguard explain RULE` for one of them, or `eksguard check` on the stack to see which applies."
-    return "\n\n".join([f"{len(matches)} rules list that error.", *entries, wrapped(advice, width)]) + "\n"
+    return (
+        "\n\n".join([f"The nearest errors are listed by {len(matches)} rules.", *entries, wrapped(advice, width)])
+        + "\n"
+    )
 
 
 def _page(rule: Rule, width: int) -> str:

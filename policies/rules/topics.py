@@ -51,8 +51,8 @@ def topic_of(rule: Rule) -> Topic:
 
 
 def documented(rules: Iterable[Rule]) -> list[Rule]:
-    """Without the policy that exists only so that the pack can tell which level `"all"` has."""
-    return [rule for rule in rules if (rule.area, rule.name) != ("pack", _MARKER)]
+    """Without the policies that exist only so that the pack can tell which level `"all"` has."""
+    return [rule for rule in rules if not (rule.area == "pack" and rule.name.startswith(_MARKER))]
 
 
 def by_topic(rules: Iterable[Rule]) -> dict[Topic, list[Rule]]:
