@@ -2,9 +2,75 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
+
+from ..model import Entity
+from ..model.components import Component
 from ..rules import Fault, Rule
+from ..rules.fault import Edit
+from .component_advice import Advice, special_advice
 
 
 def in_users_terms(rule: Rule, fault: Fault) -> Fault:
     """The fault's `at`, `kind`, `path` and `detail` stay as they are, since its identity rests on them."""
-    return fault
+    involved = dict.fromkeys((fault.at, *(edit.target for edit in fault.places)))
+    children = {entity: component for entity in involved if (component := Component.that_made(entity))}
+    if not children:
+        return fault
+    advice = special_advice(rule.name, fault) or _by_argument(fault, children)
+    cause = _with_arguments(_with_components(fault.cause, fault.at, children), fault, children)
+    return fault._replace(cause=cause, fix=advice.fix, edits=tuple(dict.fromkeys(advice.edits)))
+
+
+def _with_components(text: str, at: Entity, children: dict[Entity, Component]) -> str:
+    """`cluster "shop-eksCluster"` becomes `eks.Cluster "shop"`. A child with no such name says whose it is."""
+    text = f"{text}"
+    for child, component in children.items():
+        name = component.name_for(child, is_subject=child is at)
+        if child is at or not name.startswith(f"{child}"):
+            # The name may hold the title, so it is put in only once.
+            text = text.replace(f"{child}", name, 1 if f"{child}" in name else -1)
+    return text
+
+
+def _with_arguments(text: str, fault: Fault, children: dict[Entity, Component]) -> str:
+    """`serviceIpv4Cidr` becomes `kubernetesServiceIpAddressRange`, where an argument is just a property renamed."""
+    for edit in (Edit(fault.at, fault.path), *fault.places):
+        component = children.get(edit.target)
+        if component and (argument := component.renamed(edit.target.resource, edit.path)):
+            spellings = "|".join(map(re.escape, (edit.path, edit.path.rpartition(".")[2])))
+            text = re.sub(rf'(?<![\w."/-])({spellings})(?![\w"/-]|\.\w)', argument, text)
+    return text
+
+
+def _by_argument(fault: Fault, children: dict[Entity, Component]) -> Advice:
+    """The rule's own advice, and where a component's user follows it."""
+    edits: list[Edit] = []
+    out_of_reach: list[Edit] = []
+    for edit in fault.places:
+        if (component := children.get(edit.target)) is None:
+            edits.append(edit)
+        elif argument := component.argument_for(edit.target.resource, edit.path):
+            is_same = component.renamed(edit.target.resource, edit.path) or argument == edit.path
+            edits.append(Edit(component, argument, edit.value if is_same else None))
+        else:
+            out_of_reach.append(edit)
+    fix = _with_arguments(_with_components(fault.fix, fault.at, children), fault, children).removesuffix(".")
+    if arguments := [edit for edit in edits if isinstance(edit.target, Component)]:
+        lead = "Do that with" if isinstance(edits[0].target, Component) else "It can also be mended with"
+        fix += f". {lead} {_where(arguments)}"
+    if fault.places[0] in out_of_reach:
+        child, path, _ = fault.places[0]
+        fix += f". {children[child].way_around(child, path)}"
+        edits.append(Edit(children[child]))
+    return Advice(fix, edits)
+
+
+def _where(edits: Iterable[Edit]) -> str:
+    """`minSize or maxSize of eks.NodeGroupV2 "workers"`."""
+    by_component: dict[Entity, dict[str, None]] = {}
+    for edit in edits:
+        by_component.setdefault(edit.target, {})[edit.path] = None
+    places = (f"{' or '.join(arguments)} of {component}" for component, arguments in by_component.items())
+    return ", or ".join(places)

@@ -4,7 +4,8 @@ A component's own inputs do not reach a policy pack, so all of this is read from
 pulumi-eks 3 and 4, and of awsx 2 and 3.
 """
 
-from ..core.stack import Stack
+from ..core.stack import ComponentKnowledge, Stack
+from .arguments import Component
 from .children import NODE_COMPONENTS, is_made_by, made_by, maker_of, tier_of
 from .corrections import corrected_edges, corrected_inputs
 from .node_groups import clusters_of, inherits_subnets, keeps_one_zone
@@ -12,6 +13,7 @@ from .subnets import in_likely_tier
 
 __all__ = [
     "NODE_COMPONENTS",
+    "Component",
     "clusters_of",
     "in_likely_tier",
     "inherits_subnets",
@@ -22,4 +24,4 @@ __all__ = [
     "tier_of",
 ]
 
-Stack.correct_with(corrected_edges, corrected_inputs)
+Stack.components = ComponentKnowledge(corrected_edges, corrected_inputs, maker_of)

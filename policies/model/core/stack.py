@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, ClassVar, TypeVar, TypeVarTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar, TypeVarTuple
 
 from ...graph import Candidates, Doubt, Graph, Missing, Props, Resource, Undecided
 from .attachments import Attachments
@@ -15,12 +15,18 @@ from .unread import Unread
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 E = TypeVar("E", bound=Entity)
-EdgeCorrection = Callable[["Stack", Resource, str, list[Resource]], list[Resource]]
-InputCorrection = Callable[["Stack", Resource], Props]
 
 STILL_DEPLOYING = Doubt(
     "the update is still running, and may yet add what is missing", "preview again once it has finished", pending=True
 )
+
+
+class ComponentKnowledge(NamedTuple):
+    """What `model.components` tells every model about the children of components."""
+
+    edges: Callable[[Stack, Resource, str, list[Resource]], list[Resource]]
+    inputs: Callable[[Stack, Resource], Props]
+    maker: Callable[[Stack, Resource], Resource | None]
 
 
 class Stack:
@@ -30,12 +36,7 @@ class Stack:
     before and after a change, or the same resources as another stack sees them.
     """
 
-    _corrections: ClassVar[tuple[EdgeCorrection, InputCorrection]]
-
-    @classmethod
-    def correct_with(cls, edges: EdgeCorrection, inputs: InputCorrection) -> None:
-        """Lets `model.components` say what a component's children really refer to and hold."""
-        cls._corrections = edges, inputs
+    components: ClassVar[ComponentKnowledge]
 
     def __init__(
         self,
@@ -46,7 +47,7 @@ class Stack:
         is_deploying: bool = False,
         is_cautious: bool = False,
     ) -> None:
-        self.graph = Graph(resources, self.caveat, partial(self._corrections[0], self))
+        self.graph = Graph(resources, self.caveat, partial(self.components.edges, self))
         self._origin, self._before, self._is_cautious = origin, before, is_cautious
         self.is_deploying = is_deploying
         """An update is under way, so these are only the resources that it has reached so far."""
@@ -94,7 +95,7 @@ class Stack:
 
     def inputs(self, resource: Resource) -> Props:
         """A resource's inputs, with what is known of them from the component that made it."""
-        return self._corrections[1](self, resource)
+        return self.components.inputs(self, resource)
 
     def view(self, cls: type[E], resource: Resource) -> E:
         """The one entity of this class for a resource, so that entities compare by identity."""
@@ -129,10 +130,11 @@ class Stack:
     def first_claimant(self, rivals: Sequence[E]) -> E:
         """Of several entities that want one thing, such as two routes for one destination, the one to leave alone.
 
-        The finding goes on the others. Another stack's entity is already deployed, so it comes first.
+        The finding goes on the others. Another stack's entity is already deployed, so it comes first. Next comes
+        a component's child, since the program cannot remove that.
         """
         # Entities come sorted by origin, so if another stack has one, it has the first or the last.
-        return rivals[-1] if rivals[0].is_own and not rivals[-1].is_own else rivals[0]
+        return min(rivals[0], rivals[-1], key=lambda it: (it.is_own, not self.components.maker(self, it.resource)))
 
     def shared(self, build: Callable[[Stack], T]) -> T:
         """Something worked out once for the whole model, such as an index."""
