@@ -211,14 +211,20 @@ def as_components(shop):
         elif resource is shop.cluster or kind in ("AccessEntry", "FargateProfile") or _is_default_addon(resource):
             suffix = {"Cluster": "eksCluster", "FargateProfile": "fargateProfile"}.get(kind)
             if suffix != "eksCluster":  # its name in AWS is made from this one
-                resource.logical_name = f"shop-{resource.logical_name}-{suffix or resource.inputs.get('addonName', 'key')}"
+                resource.logical_name = (
+                    f"shop-{resource.logical_name}-{suffix or resource.inputs.get('addonName', 'key')}"
+                )
             parents[resource] = cluster
         elif resource.type in ("aws:eks/nodeGroup:NodeGroup", "aws:autoscaling/group:Group"):
             is_managed = kind == "NodeGroup"
-            component = shop.add(f"eks:index:{'ManagedNodeGroup' if is_managed else 'NodeGroupV2'}", resource.logical_name)
+            component = shop.add(
+                f"eks:index:{'ManagedNodeGroup' if is_managed else 'NodeGroupV2'}", resource.logical_name
+            )
             parents[resource] = component
             for template in declared:
-                is_its_own = template.type.endswith(":LaunchTemplate") and template.logical_name == resource.logical_name
+                is_its_own = (
+                    template.type.endswith(":LaunchTemplate") and template.logical_name == resource.logical_name
+                )
                 if is_its_own and (not is_managed or template.inputs.keys() <= {"userData", "imageId"}):
                     parents[template] = component
     for child, parent in parents.items():
@@ -228,6 +234,8 @@ def as_components(shop):
 
 
 def _is_default_addon(resource):
-    return resource.type.endswith(":Addon") and resource.inputs.get("addonName") in _ADDONS and (
-        resource.logical_name != "twin"
+    return (
+        resource.type.endswith(":Addon")
+        and resource.inputs.get("addonName") in _ADDONS
+        and (resource.logical_name != "twin")
     )

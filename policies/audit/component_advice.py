@@ -185,7 +185,8 @@ def _rival_of_a_child(fault: Fault) -> Advice | None:
 
 @_advises("node-security-groups")
 def _endpoints_in_default_group(fault: Fault) -> Advice | None:
-    if not (found := _made(fault, t.ENDPOINT)):
+    found, group = _made(fault, t.ENDPOINT), fault.places[0].target
+    if not found or (group.resource.type == t.SECURITY_GROUP and not Component.that_made(group)):
         return None
     vpc = found[1]
     fix = (
@@ -270,7 +271,7 @@ def _user_data_arguments(fault: Fault) -> Advice | None:
         names = ["nodeUserData", "nodeUserDataOverride", "nodeadmExtraOptions"]
     edits = [Edit(component, component.node_argument(name)) for name in names]
     arguments = listed((edit.path for edit in edits), "or")
-    return Advice(f"{f'{fault.fix}'.removesuffix('.')}. Do that with {arguments} of {component}", edits)
+    return Advice(f"{f'{fault.fix}'.removesuffix('.')}. The argument is {arguments} of {component}", edits)
 
 
 @_advises("node-ami")

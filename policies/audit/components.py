@@ -51,15 +51,16 @@ def _by_argument(fault: Fault, children: dict[Entity, Component]) -> Advice:
     for edit in fault.places:
         if (component := children.get(edit.target)) is None:
             edits.append(edit)
-        elif argument := component.argument_for(edit.target.resource, edit.path):
+        elif (edit.path or not edits) and (argument := component.argument_for(edit.target.resource, edit.path)):
             is_same = component.renamed(edit.target.resource, edit.path) or argument == edit.path
             edits.append(Edit(component, argument, edit.value if is_same else None))
         else:
             out_of_reach.append(edit)
     fix = _with_arguments(_with_components(fault.fix, fault.at, children), fault, children).removesuffix(".")
     if arguments := [edit for edit in edits if isinstance(edit.target, Component)]:
-        lead = "Do that with" if isinstance(edits[0].target, Component) else "It can also be mended with"
-        fix += f". {lead} {_where(arguments)}"
+        lead = "The argument is" if isinstance(edits[0].target, Component) else "It can also be mended with"
+        if not all(edit.path in fix and edit.target is children.get(fault.at) for edit in arguments):
+            fix += f". {lead} {_where(arguments)}"
     if fault.places[0] in out_of_reach:
         child, path, _ = fault.places[0]
         fix += f". {children[child].way_around(child, path)}"
