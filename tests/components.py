@@ -155,7 +155,7 @@ class Components(Program):
         group = self.add("ec2.SecurityGroup", f"{name}-nodeSecurityGroup", vpcId=vpc_id).under(component)
         if component is cluster.component:
             control_plane = cluster.group.id
-        self._rule(component, "NodeIngress", group.id, "ingress", self=True)
+        self._rule(component, "NodeIngress", group.id, "ingress", sourceSecurityGroupId=group.id)
         self._rule(component, "NodeInternetEgress", group.id, "egress", cidrBlocks=[ANYWHERE])
         self._rule(component, "NodeClusterIngress", group.id, "ingress", sourceSecurityGroupId=control_plane)
         self._rule(component, "ClusterIngress", control_plane, "ingress", sourceSecurityGroupId=group.id)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from policies.testing.engine import diagnostics_in, configure, requests_for
-from policies.testing.program import Lookup, Secret, computed, encoded
+from policies.testing.engine import configure, diagnostics_in, requests_for
+from policies.testing.program import Secret, encoded
 from policies.testing.runner import check, connect, preview
 from policies.testing.shop import ANYWHERE, mime
 
@@ -175,7 +175,7 @@ def test_nodes_with_no_nat_gateway_warn_and_then_block(add_nodes):
 
 
 def test_a_managed_group_inherits_every_subnet_of_a_new_cluster_in_a_deployed_vpc():
-    program, vpc, cluster = with_cluster(vpc={"nat": False})
+    program, _, cluster = with_cluster(vpc={"nat": False})
     network = {it for it in program.declared.values() if it.number < cluster.component.number}
     program.managed_group(cluster, program.node_role())
     finding = only(program, "node-egress", deployed=network.__contains__)
@@ -309,7 +309,9 @@ def test_a_resource_whose_parent_is_a_component_is_still_the_programs_own():
     program = Components()
     vpc = program.vpc()
     table = vpc.table_id(vpc.tables["Private"][0])
-    route = program.add("ec2.Route", "net-peer", routeTableId=table, destinationCidrBlock="10.1.0.1/16", gatewayId="vgw-1")
+    route = program.add(
+        "ec2.Route", "net-peer", routeTableId=table, destinationCidrBlock="10.1.0.1/16", gatewayId="vgw-1"
+    )
     route.under(vpc.component)
     assert arguments(only(program, "cidr-valid", deployed=True)) == [(route.type, "net-peer", "destinationCidrBlock")]
 
@@ -319,7 +321,9 @@ def test_no_finding_says_to_edit_a_child(rule):
     for case in (case for case in CASES if case.rule == rule and case.deployed):
         written = case.program()
         moved = as_components(case.program())
-        children = {moved.urn(it) for number, it in moved.declared.items() if it.parent and not written.declared[number].parent}
+        children = {
+            moved.urn(it) for number, it in moved.declared.items() if it.parent and not written.declared[number].parent
+        }
         for finding in check(moved.states(deployed=True), case.config).findings:
             assert finding.rule != "internal-error", finding.message
             assert children.isdisjoint(it.site.urn for it in finding.remedies), (case.name, finding.message)

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from policies.audit import Subject
 from policies.graph import Graph
 from policies.model.core import kinds
 from policies.sources.state import read_state
@@ -88,7 +87,9 @@ def test_a_role_is_found_by_name_in_its_own_account_and_by_arn_in_any():
 @pytest.mark.parametrize("is_other_login", [False, True])
 def test_one_stack_with_two_providers(is_other_login):
     shop = named_main()
-    provider = shop.add("pulumi:providers:aws", "second", region="us-west-2", profile="prod" if is_other_login else None)
+    provider = shop.add(
+        "pulumi:providers:aws", "second", region="us-west-2", profile="prod" if is_other_login else None
+    )
     group = shop.managed(clusterName="main", amiType="AL2_x86_64")
     group.state["provider"] = f"{shop.urn(provider)}::provider"
     provider.state["id"] = "provider"

@@ -9,8 +9,15 @@ from .logic import or_else
 from .props import Props
 from .resource import Resource
 
-_OWN_ARN = (":ec2/vpc:", ":ec2/securityGroup:", ":ec2/launchTemplate:", ":iam/role:", ":eks/", ":autoscaling/")
-"""Parts of the types whose `arn` is in the account that made them. A shared subnet's, for one, is its owner's."""
+_WITH_OWN_ARN = (
+    *(f"aws:ec2/{name}:" for name in ("vpc", "securityGroup", "instance", "placementGroup")),
+    *(f"aws:ec2/{name}:" for name in ("launchTemplate", "launchConfiguration")),
+    *(f"aws:iam/{name}:" for name in ("role", "policy", "instanceProfile")),
+    *(f"aws:eks/{name}:" for name in ("cluster", "nodeGroup", "addon", "fargateProfile")),
+    "aws:autoscaling/group:",
+    "aws:resourcegroups/group:",
+)
+"""How the types start whose `arn` is in the account that made them. A shared subnet's, for one, is its owner's."""
 
 
 class Home(NamedTuple):
@@ -57,7 +64,7 @@ class Accounts:
             self._by_provider = {}
             for it in self._resources:
                 key = it.origin, _provider_urn(it)
-                if all(self._by_provider.get(key, _UNKNOWN)) or not any(part in it.type for part in _OWN_ARN):
+                if all(self._by_provider.get(key, _UNKNOWN)):
                     continue
                 # One that depends on nothing may have been read with get(), from another account.
                 if it.provider and not it.is_observed and it.dependencies and (home := _in_arn(it)).account:
@@ -78,6 +85,8 @@ def _split(arn: str | None) -> Home:
 
 
 def _in_arn(resource: Resource) -> Home:
+    if not resource.type.startswith(_WITH_OWN_ARN):
+        return _UNKNOWN
     home = _split(or_else(lambda: resource.outputs.text("arn"), None))
     return home._replace(account=None) if home.account == "aws" else home
 

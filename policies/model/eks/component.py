@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from ...graph import Candidates, Resource, or_else
+from ..components import Component
 from ..core import tokens
 from ..core.entity import Entity, once
 from ..core.stack import Stack
@@ -23,7 +24,7 @@ _SUBNET_LISTS = ("nodeSubnetIds", "privateSubnetIds", "publicSubnetIds")
 
 
 class SubnetLookup(NamedTuple):
-    """One use of `computeWorkerSubnets`."""
+    """One call of pulumi-eks's `computeWorkerSubnets`, which reads route tables to find the private subnets."""
 
     caller: Entity
     subnets: Candidates[Subnet]
@@ -31,7 +32,9 @@ class SubnetLookup(NamedTuple):
     for_fargate: bool = False
 
 
-class EksComponent(Entity):
+class EksComponent(Component):
+    """A cluster component, or that of a self-managed node group."""
+
     label = "pulumi-eks component"
     TYPES = (tokens.EKS_COMPONENT, *tokens.EKS_NODE_COMPONENTS)
 
@@ -72,7 +75,10 @@ def _by_component(stack: Stack) -> dict[Resource | None, list[Entity]]:
 
 
 def crashing_route(table: RouteTable) -> Route | None:
-    """The lookup stops at the first public IPv4 route to a gateway, and throws on one with no IPv4 block."""
+    """A route to a gateway that has no IPv4 destination, on which the look-up throws "Invalid net address".
+
+    The look-up may stop before that one if the table has a public IPv4 route to a gateway.
+    """
 
     def to_gateway(route: Route) -> bool:
         return route.goes_to(Via.INTERNET, Via.VPN)
