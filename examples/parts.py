@@ -8,6 +8,7 @@ import pulumi_aws as aws
 
 FIXED = pulumi.Config().get_bool("fixed") or False
 ZONES = ("us-west-2a", "us-west-2b")
+UBUNTU_IMAGE = "resolve:ssm:/aws/service/canonical/ubuntu/eks/24.04/{}/stable/current/amd64/hvm/ebs-gp3/ami-id"
 
 
 class Network:
@@ -58,10 +59,11 @@ def role(name: str, service: str, *policies: str) -> aws.iam.Role:
 
 
 class Cluster:
+    """A cluster on the Kubernetes version that EKS picks, and the role for its nodes."""
+
     def __init__(self, subnet_ids: pulumi.Input[list[pulumi.Input[str]]]) -> None:
         self.eks = aws.eks.Cluster(
             "shop",
-            version="1.31",
             role_arn=role("cluster", "eks.amazonaws.com", "AmazonEKSClusterPolicy").arn,
             access_config={"authentication_mode": "API"},
             vpc_config={"subnet_ids": subnet_ids},
@@ -96,7 +98,7 @@ class Cluster:
         script = self.eks.name.apply(lambda name: f"#!/bin/bash\n/etc/eks/bootstrap.sh {name}\n{extra_script}")
         template = aws.ec2.LaunchTemplate(
             "workers",
-            image_id="resolve:ssm:/aws/service/eks/optimized-ami/1.31/amazon-linux-2/recommended/image_id",
+            image_id=self.eks.version.apply(UBUNTU_IMAGE.format),
             instance_type="m6i.large",
             iam_instance_profile={"arn": aws.iam.InstanceProfile("nodes", role=self.node_role.name).arn},
             vpc_security_group_ids=[self.eks.vpc_config.cluster_security_group_id],

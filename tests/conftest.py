@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from policies.model.eks.version import CALENDAR_VARIABLE
+from policies.testing.shop import TEST_DATE
 from tools.offline import NO_AWS, OUTSIDE_SETTINGS, Pulumi
 
 settings.register_profile(
@@ -19,6 +21,11 @@ def no_real_aws(monkeypatch):
         monkeypatch.delenv(name)
     for name, value in NO_AWS.items():
         monkeypatch.setenv(name, value)
+
+
+@pytest.fixture(autouse=True)
+def fixed_date(monkeypatch):
+    monkeypatch.setenv(CALENDAR_VARIABLE, TEST_DATE)
 
 
 @pytest.fixture

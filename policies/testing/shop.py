@@ -3,9 +3,16 @@
 from __future__ import annotations
 
 import json
+import os
 from typing import Any
 
+from ..model.eks.version import CALENDAR_VARIABLE
 from .program import Declared, Program, encoded
+
+TEST_DATE = "2026-11-01"
+"""A day on which EKS supported the Kubernetes version of `Shop`."""
+# A test must not begin to fail because a version's support has ended. The pack's child processes inherit this too.
+os.environ.setdefault(CALENDAR_VARIABLE, TEST_DATE)
 
 ANYWHERE = "0.0.0.0/0"
 NODE_POLICIES = ("AmazonEKSWorkerNodePolicy", "AmazonEC2ContainerRegistryPullOnly", "AmazonEKS_CNI_Policy")

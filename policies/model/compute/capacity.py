@@ -17,13 +17,15 @@ RESERVATIONS_FIRST = "capacity-reservations-first"
 
 
 class PlacementGroup(Entity):
+    """An `ec2.PlacementGroup`. Its `strategy` is `cluster`, `spread` or `partition`."""
+
     label = "placement group"
     TYPES = (tokens.PLACEMENT_GROUP,)
     KIND = kinds.PLACEMENT_GROUP
     strategy = text("strategy")
 
     def is_same_as(self, other: PlacementGroup) -> bool:
-        """One outside the stack may be named by its name here, and by its ARN or its id there."""
+        """A group outside the stack may be given by its name in one place, and by its ARN or id in another."""
         if self is other or not (self.resource.is_stub or other.resource.is_stub):
             return self is other
         names = {
@@ -36,6 +38,8 @@ class PlacementGroup(Entity):
 
 
 class Reservation(Entity):
+    """An On-Demand `ec2.CapacityReservation`, or an `ec2.CapacityBlockReservation`."""
+
     label = "capacity reservation"
     TYPES = (tokens.RESERVATION, tokens.CAPACITY_BLOCK)
     KIND = kinds.RESERVATION
@@ -45,7 +49,7 @@ class Reservation(Entity):
 
     @property
     def is_capacity_block(self) -> bool:
-        """An id does not show the kind."""
+        """Undecided for a bare `cr-` id, since both kinds of reservation have that prefix."""
         if self.resource.is_stub or self.resource.is_observed:
             return self.props.text("reservationType") == CAPACITY_BLOCK_MARKET
         return self.resource.type == tokens.CAPACITY_BLOCK
@@ -76,6 +80,8 @@ class Reservation(Entity):
 
 
 class ResourceGroup(Entity):
+    """A `resourcegroups.Group` of reservations, which a launch can target in place of a single one."""
+
     label = "resource group"
     TYPES = (tokens.RESOURCE_GROUP,)
     KIND = kinds.RESOURCE_GROUP
@@ -88,13 +94,18 @@ class ResourceGroup(Entity):
 
 
 class GroupMember(Entity):
+    """A `resourcegroups.Resource`, which puts a reservation in a resource group."""
+
     TYPES = (tokens.RESOURCE_GROUP_MEMBER,)
     group = Link(ResourceGroup, "groupArn")
     reservation = Link(Reservation, "resourceArn")
 
 
 class ReservationChoice(NamedTuple):
-    """A `capacityReservationSpecification`."""
+    """The `capacityReservationSpecification` of `holder`: a template, an instance or an Auto Scaling group.
+
+    The provider does not send an empty `capacityReservationTarget`, so that counts as no target.
+    """
 
     holder: Entity
     props: Props
@@ -117,7 +128,7 @@ class ReservationChoice(NamedTuple):
 
     @property
     def names_reservation(self) -> bool:
-        """It gives an id. An unknown one that leads to no reservation may turn out to be nothing."""
+        """It gives a reservation's id. Undecided for an unknown value that no reservation in view gave."""
         if self.reservations and not list(self.reservations):
             raise self.reservations.undecided()
         return bool(self.reservations)

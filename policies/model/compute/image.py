@@ -1,14 +1,20 @@
-"""What an AMI type, an image's parameter path and an instance type give away."""
+"""What an `amiType`, or the name of one of AWS's public SSM parameters, shows about an image.
+
+An `ami-` id shows nothing.
+"""
 
 from __future__ import annotations
 
 import re
 from enum import Enum
 
-ARM, X86 = "Arm", "x86"
+from ...graph import like
+from .instance_types import ARM, X86
 
 
 class Family(Enum):
+    """The operating system of a node image, which decides the format of its user data."""
+
     AL2 = "Amazon Linux 2"
     AL2023 = "Amazon Linux 2023"
     BOTTLEROCKET = "Bottlerocket"
@@ -17,21 +23,18 @@ class Family(Enum):
 
 AMAZON_LINUX = (Family.AL2, Family.AL2023)
 
+_PUBLIC_PARAMETER = "resolve:ssm:/aws/service/"
 _PARAMETERS = (
     ("amazon-linux-2023", Family.AL2023),
     ("amazon-linux-2", Family.AL2),
     ("bottlerocket", Family.BOTTLEROCKET),
     ("windows", Family.WINDOWS),
 )
-_INSTANCE_TYPE = re.compile(r"([a-z]+)(\d{1,2})([a-z]*)(-flex)?\.")
-# The newest generation of each series whose naming has been checked. Later ones are not judged.
-_GENERATIONS = {
-    **dict.fromkeys(("c", "m", "r", "x", "i", "hpc"), 8),
-    **dict.fromkeys(("g", "gr", "p"), 6),
-    **dict.fromkeys(("t", "im", "is"), 4),
-    **dict.fromkeys(("d", "f", "inf", "trn", "dl"), 3),
-    **dict.fromkeys(("a", "h", "z", "vt"), 1),
-}
+_KUBERNETES = r"(?:/eks/optimized-ami/|/aws-k8s-|-eks_optimized-|/ubuntu/eks(?:-pro)?/[\d.]+/)(1\.\d+)\b"
+
+
+def _parameter(image: str) -> str:
+    return image.lower() if image.startswith(_PUBLIC_PARAMETER) else ""
 
 
 def family_of_ami_type(ami_type: str) -> Family | None:
@@ -39,19 +42,22 @@ def family_of_ami_type(ami_type: str) -> Family | None:
 
 
 def family_of_image(image: str) -> Family | None:
-    """Only one of AWS's public parameters names a family. An `ami-` id does not."""
-    path = image.lower()
-    if not path.startswith("resolve:ssm:/aws/service/"):
-        return None
-    return next((family for word, family in _PARAMETERS if word in path), None)
+    return next((family for word, family in _PARAMETERS if word in _parameter(image)), None)
 
 
 def architecture_of_ami_type(ami_type: str) -> str | None:
     return ARM if "ARM_64" in ami_type else X86 if "x86_64" in ami_type else None
 
 
-def architecture_of_instance(instance_type: str) -> str | None:
-    match = _INSTANCE_TYPE.match(instance_type)
-    if not match or int(match[2]) > _GENERATIONS.get(match[1], 0):
-        return None
-    return ARM if match[1] == "a" or match[3].startswith("g") else X86
+def architecture_of_image(image: str) -> str | None:
+    path = _parameter(image)
+    if "arm64" in path:
+        return ARM
+    is_x86 = "x86_64" in path or "amd64" in path or family_of_image(image) in (Family.AL2, Family.WINDOWS)
+    return X86 if is_x86 else None
+
+
+def kubernetes_of_image(image: str) -> str | None:
+    """The version of the kubelet in it, such as `1.31`."""
+    match = re.search(_KUBERNETES, _parameter(image))
+    return like(image, match[1]) if match else None

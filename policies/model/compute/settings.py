@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
 from ...graph import HIDDEN, Candidates, Props, Resource, Undecided, any_of, or_else
 from ..core import kinds, tokens
-from ..core.entity import Entity, Link, once, refers, text
+from ..core.entity import Entity, Link, flag, once, refers, text
 from ..core.tags import Tags
 from ..identity.iam import InstanceProfile
 from ..identity.kms import KmsKey
@@ -15,6 +15,7 @@ from ..network.security_group import SecurityGroup
 from ..network.subnet import Subnet
 from ..userdata import Bootstrap, Document, Encoded, Encoding
 from .capacity import PlacementGroup, ReservationChoice
+from .volume import Volume
 
 if TYPE_CHECKING:
     from ..core.stack import Stack
@@ -30,7 +31,10 @@ _KINDS = {
 
 
 class Settings(Entity):
-    """The three spell the same things differently. None, or no candidates, means unset."""
+    """A launch template, a launch configuration or an instance's own inputs, read under one set of names.
+
+    A setting that is not given is None, or has no candidates.
+    """
 
     TYPES: ClassVar[tuple[str, ...]] = (tokens.LAUNCH_TEMPLATE, tokens.LAUNCH_CONFIGURATION, tokens.INSTANCE)
     USER_DATA: ClassVar[dict[str, Encoding]] = {"userData": Encoding.EITHER, "userDataBase64": Encoding.BASE64}
@@ -41,6 +45,7 @@ class Settings(Entity):
     market = text("instanceMarketOptions.marketType")
     metadata_tags = text("metadataOptions.instanceMetadataTags")
     tenancy = text("tenancy")
+    is_ebs_optimized = flag("ebsOptimized")
     profile = Link(InstanceProfile, "iamInstanceProfile")
 
     @classmethod
@@ -113,6 +118,8 @@ class Settings(Entity):
 
 
 class LaunchTemplate(Settings):
+    """An `ec2.LaunchTemplate`. Its inputs describe its latest version."""
+
     label = "launch template"
     TYPES = (tokens.LAUNCH_TEMPLATE,)
     KIND = kinds.LAUNCH_TEMPLATE
@@ -138,7 +145,23 @@ class LaunchTemplate(Settings):
 
     @property
     def has_several_interfaces(self) -> bool:
-        return len(self._interfaces) > 1
+        return self.interface_count > 1
+
+    @property
+    def interface_count(self) -> int:
+        return len(self._interfaces)
+
+    @property
+    def network_cards_needed(self) -> int:
+        return max((interface.number("networkCardIndex") or 0 for interface in self._interfaces), default=0) + 1
+
+    @property
+    def asks_for_public_ip(self) -> bool:
+        return any_of(self._interfaces, lambda interface: interface.flag("associatePublicIpAddress"))
+
+    @property
+    def asks_for_efa(self) -> bool:
+        return any_of(self._interfaces, lambda interface: interface.text("interfaceType") in ("efa", "efa-only"))
 
     @property
     def assigns_ipv6(self) -> bool:
@@ -186,13 +209,16 @@ class LaunchTemplate(Settings):
             *(Tags.from_map(holder, "tags") for holder in (self.props, *self.props.blocks("tagSpecifications")))
         )
 
+    @once
+    def volumes(self) -> list[Volume]:
+        return self.inline(Volume, self.props, "blockDeviceMappings")
+
     @property
     def volume_keys(self) -> Candidates[KmsKey]:
-        mappings = self.props.blocks("blockDeviceMappings")
-        return Candidates.union(self.refer(KmsKey, mapping.block("ebs"), "kmsKeyId") for mapping in mappings)
+        return Candidates.union(volume.key for volume in self.volumes)
 
     def sets(self, setting: str) -> bool:
-        """It sets one of the things that EKS keeps for itself in a managed group."""
+        """Whether it gives a property, such as `imageId` or `networkInterfaces[].subnetId`."""
         if setting.startswith("networkInterfaces[]."):
             key = setting.partition(".")[2]
             return any_of(self._interfaces, lambda interface: _is_given(interface, key, self.stack))
@@ -201,12 +227,12 @@ class LaunchTemplate(Settings):
         if setting == "iamInstanceProfile":
             return any_of(("arn", "name"), lambda key: _is_given(self.props.block(setting), key, self.stack))
         if setting == "imageId" and self.props.is_pending(setting) and self.stack.graph.edges(self.resource, setting):
-            # pulumi-eks also computes an image that turns out to be none.
+            # In a pulumi-eks ManagedNodeGroup, an unknown `imageId` often turns out to be unset.
             return self.inside(tokens.EKS_MANAGED_COMPONENT) is None or self.props.is_set(setting)
         return _is_given(self.props, setting, self.stack)
 
     def is_current(self, version: Props) -> bool:
-        """The `version` in this object is the one that the template's inputs describe."""
+        """Whether a group's `launchTemplate` block selects the version that this template's inputs describe."""
         if not self.exists or version.is_pending("version") or (wanted := version.text("version")) == "$Latest":
             return True
         outputs = self.resource.outputs
@@ -215,7 +241,7 @@ class LaunchTemplate(Settings):
             return bool(self.props.flag("updateDefaultVersion")) or outputs.raw("defaultVersion") == latest
         if isinstance(latest, int):
             return wanted == str(latest)
-        # This update makes a new version, which a literal cannot name.
+        # `latestVersion` is unknown when this update makes a new version, so a literal number names an older one.
         return latest is None and not outputs.declares("defaultVersion")
 
 
@@ -224,12 +250,14 @@ def _is_secondary(interface: Props) -> bool:
 
 
 def _is_given(props: Props, key: str, stack: Stack) -> bool:
-    """An unknown counts where it comes from a resource of the right kind. Otherwise it may turn out to be nothing."""
+    """An unknown value counts if it comes from a resource of a fitting type. Any other may turn out to be unset."""
     kind = None if props.doubt else _KINDS.get(key)
     return bool(kind and list(stack.graph.resolve(props, key, kind))) or props.is_set(key)
 
 
 class LaunchConfiguration(Settings):
+    """An `ec2.LaunchConfiguration`, the forerunner of the launch template."""
+
     label = "launch configuration"
     TYPES = (tokens.LAUNCH_CONFIGURATION,)
     KIND = kinds.LAUNCH_CONFIGURATION
@@ -242,6 +270,8 @@ class LaunchConfiguration(Settings):
 
 
 class InstanceSettings(Settings):
+    """The inputs of an `ec2.Instance` that a launch template could also give."""
+
     label = "instance"
     TYPES = (tokens.INSTANCE,)
     IMAGE_PATH = "ami"

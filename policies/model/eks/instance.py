@@ -15,6 +15,8 @@ from .fleet import NodePool
 
 
 class Instance(NodePool):
+    """An `ec2.Instance`. It counts as a node only if its user data or its tags tie it to a cluster."""
+
     label = "instance"
     TYPES = (tokens.INSTANCE,)
     is_group = False

@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from ...graph import Candidates, Doubt, Props, Resource, Undecided, or_else
+from ...graph import Candidates, Doubt, Match, Props, Resource, Undecided, or_else
 from ..compute.capacity import PlacementGroup, ReservationChoice
-from ..compute.image import AMAZON_LINUX, Family, family_of_image
+from ..compute.image import AMAZON_LINUX, Family, family_of_image, kubernetes_of_image
+from ..compute.instance_types import InstanceType, instance_type
 from ..compute.settings import LaunchTemplate, Settings
+from ..core import tokens
 from ..core.entity import Entity, once
 from ..core.tags import Tags
 from ..identity.iam import Role
 from ..network.security_group import SecurityGroup
 from ..network.subnet import Subnet
 from ..userdata import Bootstrap, Document
+from .version import Version
 
 if TYPE_CHECKING:
     from .fleet import Fleet
@@ -44,7 +47,7 @@ class Launch:
 
     @once
     def source(self) -> Settings | None:
-        """The template or the launch configuration."""
+        """The template or the launch configuration. Undecided where the fleet uses an older version of it."""
         source = self._source
         if isinstance(source, LaunchTemplate) and self._reference and not source.is_current(self._reference):
             reason = f"{self.fleet.resource} is pinned to an older version of {source.resource}"
@@ -95,20 +98,31 @@ class Launch:
 
     @once
     def has_own_image(self) -> bool:
+        """The program picks the image, and so must bootstrap the node itself."""
         return not self.fleet.is_managed or (self.template is not None and self.template.sets("imageId"))
 
     @property
     def is_merged_by_eks(self) -> bool:
-        """EKS adds its own bootstrap to the user data."""
+        """EKS picks the image, and adds its own bootstrap to the user data."""
         return not self.has_own_image
 
     @once
+    def image(self) -> str:
+        """The id or the SSM parameter that the program gives. Empty where it gives none, or an unknown one."""
+        return or_else(lambda: self._first(lambda settings: settings.image), None) or ""
+
+    @property
+    def image_version(self) -> Version | None:
+        """The Kubernetes version in the name of its image's SSM parameter."""
+        text = kubernetes_of_image(self.image)
+        return Version.parse(text) if text else None
+
+    @once
     def family(self) -> Family | None:
-        """None for an image that does not give its family away."""
-        if self.is_merged_by_eks:
-            return self.fleet.default_family()
-        image = or_else(lambda: self._first(lambda settings: settings.image), None)
-        return (family_of_image(image) if image else None) or self.fleet.declared_family()
+        """None for an image that does not show its family."""
+        if self.has_own_image:
+            return family_of_image(self.image) or self.fleet.declared_family()
+        return self.fleet.default_family()
 
     @property
     def image_setting(self) -> tuple[Entity, str]:
@@ -119,7 +133,7 @@ class Launch:
 
     @property
     def is_amazon_linux(self) -> bool:
-        """EKS's default image is, whichever version it turns out to be."""
+        """True for EKS's default image too, which is AL2 or AL2023 by the cluster's version."""
         return self.family in AMAZON_LINUX or (self.is_merged_by_eks and self.fleet.has_default_image)
 
     @property
@@ -130,13 +144,19 @@ class Launch:
         return self.bootstrap.has_node_config and not self.bootstrap.calls
 
     @once
+    def _uses_listed_types(self) -> bool:
+        """An imported managed group may list the type that its template had then. The template's still wins."""
+        if not self.fleet.listed_instance_types():
+            return False
+        return not (self.fleet.exists and or_else(lambda: self.source and self.source.instance_type, None))
+
+    @once
     def instance_types(self) -> list[str]:
-        """Empty where the program leaves the choice to requirements."""
+        """Empty where `instanceRequirements` leaves the choice to EC2."""
         if any(override.may_be_set("instanceRequirements") for override in self._overrides):
             return []
-        listed = self.fleet.listed_instance_types()
-        if listed and not self._overrides:
-            return listed
+        if self._uses_listed_types:
+            return self.fleet.listed_instance_types()
         chosen = [override.text("instanceType") for override in self._overrides]
         if not chosen or None in chosen:
             chosen.append(self._first(lambda settings: settings.instance_type) or self.fleet.DEFAULT_INSTANCE_TYPE)
@@ -146,10 +166,20 @@ class Launch:
     def instance_type_setting(self) -> tuple[Entity, str]:
         if self._overrides:
             return self.fleet, "mixedInstancesPolicy.launchTemplate.overrides"
-        holder = self._first(lambda settings: settings if settings.instance_type else None)
+        holder = None if self._uses_listed_types else self._first(lambda it: it if it.instance_type else None)
         if self.fleet.is_managed and not holder:
             return self.fleet, "instanceTypes"
         return holder or self.fleet, "instanceType"
+
+    def types_where(self, test: Callable[[InstanceType], bool]) -> Match[str, bool] | None:
+        """Its instance types that pass. `complete` says that all do. A type that the table lacks never passes."""
+        return Candidates(self.instance_types).where(lambda name: (it := instance_type(name)) is not None and test(it))
+
+    @property
+    def ebs_optimized_by(self) -> Settings | None:
+        """What sets `ebsOptimized`."""
+        holder = self._first(lambda settings: settings if settings.props.may_be_set("ebsOptimized") else None)
+        return holder if holder and holder.is_ebs_optimized else None
 
     @property
     def market(self) -> str | None:
@@ -171,7 +201,18 @@ class Launch:
 
     def has_public_ip_in(self, subnet: Subnet) -> bool:
         setting = self.public_ip
-        return (subnet.maps_public_ip if setting is None else setting) or self.fleet.has_elastic_ip
+        if (subnet.maps_public_ip if setting is None else setting) or self.fleet.has_elastic_ip:
+            return True
+        if self._may_attach_elastic_ip:
+            reason = f"the user data of {self.fleet.resource} may attach an Elastic IP"
+            if doubt := self.fleet.stack.caveat(Doubt(reason, "check that it can reach the EC2 API to do so")):
+                raise Undecided(doubt)
+        return False
+
+    @once
+    def _may_attach_elastic_ip(self) -> bool:
+        is_given_one = any(source.type == tokens.EIP for source in self.user_data_sources)
+        return or_else(lambda: self.bootstrap.attaches_elastic_ip, is_given_one)
 
     @property
     def assigns_ipv6(self) -> bool:

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 
 class ScalingGroup(NodePool):
+    """An `autoscaling.Group`, or a group in the template of a `cloudformation.Stack`, as older pulumi-eks makes."""
+
     label = "Auto Scaling group"
     TYPES = (tokens.SCALING_GROUP,)
     KIND = kinds.SCALING_GROUP
@@ -32,7 +34,7 @@ class ScalingGroup(NodePool):
     has_instance_refresh = is_set("instanceRefresh")
     service_role = text("serviceLinkedRoleArn")
     added_tags: Attached[ScalingTag] = Attached(lambda: ScalingTag, lambda it: it.group)
-    _desired = number("desiredCapacity")
+    desired_capacity = number("desiredCapacity")
     _listed_subnets = Link(Subnet, "vpcZoneIdentifiers")
     _placement_group = Link(PlacementGroup, "placementGroup")
     _configuration = Link(LaunchConfiguration, "launchConfiguration")
@@ -101,7 +103,7 @@ class ScalingGroup(NodePool):
 
     @property
     def desired_size(self) -> int | None:
-        return self.min_size if self._desired is None else self._desired
+        return self.min_size if self.desired_capacity is None else self.desired_capacity
 
     @property
     def latest_version_path(self) -> str | None:
@@ -146,6 +148,8 @@ class ScalingGroup(NodePool):
 
 
 class ScalingTag(Entity):
+    """An `autoscaling.Tag`: one tag that is added to a group from outside it."""
+
     label = "Auto Scaling tag"
     TYPES = (tokens.SCALING_TAG,)
     group = Link(ScalingGroup, "autoscalingGroupName")

@@ -1,16 +1,16 @@
-"""What user data says about joining a cluster, in whichever dialect."""
+"""What user data says about joining a cluster, whichever operating system it is written for."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ...graph import HIDDEN, Props, Secret, Undecided, or_else, reveal
 from ...graph.values import MALFORMED, decode
 from ..core import safe_yaml
 from ..core.entity import once
 from .document import BOM, Document, Format
+from .kubelet import Label, labels_in, taints_in
 from .shell import Call, Script, variables_expanded, variables_set, without_comments
 
 BOOTSTRAP_SCRIPT = "/etc/eks/bootstrap.sh"
@@ -22,7 +22,7 @@ CLUSTER_NAME = re.compile(r"[0-9A-Za-z][\w-]{0,99}", re.A)
 # Left for `re` to compile on first use: most previews need few of them.
 _UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){4}[0-9a-f]{8}"
 _WINDOWS_NAME = r"""(?i)-EKSClusterName[ \t]+["']?([^\s"']+)"""
-_LABELS = r"""--node-labels[= ]\\?["']?([^\s"'\\]+)"""
+_ATTACHES_ADDRESS = r"(?i)associate[-_]?address|Register-EC2Address|assign-elastic-ip"
 _PROXY = r"(?i)https?[_-]proxy|registry[._-]?mirror|registry\.mirrors|hosts\.toml|certs\.d"
 _MAY_BOOTSTRAP = (
     r"(?im)bootstrap|nodeadm|node\.eks\.aws|kubelet|\b(curl|wget|iwr|s3|ssm|ansible|chef|puppet|salt|cfn-init)\b"
@@ -32,29 +32,30 @@ _LOOKS_LIKE_SHELL = (
     r"(?m)^[ \t]*(set -\w|(echo|export|sudo|yum|dnf|apt-get|systemctl|mkdir|curl|cat|sysctl|chmod) |/\w+/)"
 )
 _SHELL_PRESETS = frozenset({"PATH", "HOME", "PWD", "HOSTNAME", "USER", "SHELL", "IFS", "RANDOM", "LANG"})
+_HELP = frozenset({"-h", "--help"})
 _SCRIPT_TARGET = r"/opt/user-data|\.sh\b|\b(ba)?sh\b"
 _SET_MORE_AT_BOOT = ("bootstrap-containers", "bootstrap-commands")
 _MOST_TOML_DOTS = 5000
 _SHELL_FORMATS = (Format.SCRIPT, Format.BOOTHOOK, Format.UNMARKED)
 
 
-class Label(NamedTuple):
-    key: str
-    certain: bool
-
-
 class Bootstrap:
-    """Whatever it gives out of secret user data is secret too."""
+    """What one instance's user data does to join a cluster.
+
+    It reads `bootstrap.sh` calls, NodeConfigs, Bottlerocket's TOML and Windows's PowerShell. Any text that it gives
+    out of secret user data is secret too.
+    """
 
     def __init__(self, document: Document, props: Props, key: str, *, is_secret: bool) -> None:
         self.document, self._props, self._key = document, props, key
         self.is_secret = is_secret
 
-    def _kept(self, text: str) -> str:
+    def _derived(self, text: str) -> str:
+        """Text that is cut from the user data, marked as secret if that is."""
         return Secret(reveal(text)) if self.is_secret else text
 
     def _yaml(self, text: str) -> list[Props]:
-        return [self._props.nested(self._key, document) for document in safe_yaml.load_all(self._kept(text))]
+        return [self._props.nested(self._key, document) for document in safe_yaml.load_all(self._derived(text))]
 
     @once
     def scripts(self) -> list[Script]:
@@ -65,10 +66,11 @@ class Bootstrap:
 
     @once
     def calls(self) -> list[Call]:
-        """The calls of `bootstrap.sh`."""
+        """The calls of `bootstrap.sh`, other than those that only print its help."""
         if BOOTSTRAP_SCRIPT not in self.document.text and self.document.format is not Format.MIME:
             return []
-        return [call for script in self.scripts for call in script.calls(BOOTSTRAP_SCRIPT)]
+        calls = (call for script in self.scripts for call in script.calls(BOOTSTRAP_SCRIPT))
+        return [call for call in calls if _HELP.isdisjoint(call.arguments)]
 
     @once
     def node_configs(self) -> list[Props]:
@@ -152,14 +154,14 @@ class Bootstrap:
 
     @once
     def cluster_names(self) -> list[str]:
-        """The clusters that it names by a literal."""
+        """The names of the clusters that it joins. A name in a shell variable is left out."""
         names: list[str | None] = [or_else(lambda: self.cluster_setting("name"), None)]
         names += (_first_positional(call.arguments) for call in self.calls)
         if self.bottlerocket:
             names.append(self.bottlerocket.text("cluster-name"))
         if self.document.of_format(Format.POWERSHELL):
             names += re.findall(_WINDOWS_NAME, self._code)
-        return list(dict.fromkeys(self._kept(name) for name in names if name and CLUSTER_NAME.fullmatch(name)))
+        return list(dict.fromkeys(self._derived(name) for name in names if name and CLUSTER_NAME.fullmatch(name)))
 
     @property
     def is_for_outpost(self) -> bool:
@@ -183,20 +185,39 @@ class Bootstrap:
     def starts_with_bom(self) -> bool:
         return self.document.text.startswith(BOM)
 
+    @property
+    def attaches_elastic_ip(self) -> bool:
+        return re.search(_ATTACHES_ADDRESS, self._code) is not None
+
+    @once
+    def _kubelet_arguments(self) -> str:
+        """The text that is known to reach the kubelet's command line."""
+        passed = [argument for call in self.calls for argument in call.arguments]
+        passed += (
+            flag for config in self.node_configs for flag in config.block("spec").block("kubelet").texts("flags")
+        )
+        passed += (line for line in self._code.split("\n") if "-kubeletextraargs" in line.lower())
+        return " ".join(passed)
+
     @once
     def labels(self) -> list[Label]:
-        """The keys of the node labels that it gives the kubelet."""
-        found = {}
+        """The node labels that it gives the kubelet."""
+        found: dict[str, tuple[str | None, bool]] = {}
         if self.bottlerocket:
-            found = dict.fromkeys(self.bottlerocket.entries("node-labels"), True)
+            found = dict.fromkeys(self.bottlerocket.entries("node-labels"), (None, True))
         if "--node-labels" in self._code:
-            passed = [argument for call in self.calls for argument in call.arguments]
-            passed += (
-                flag for config in self.node_configs for flag in config.block("spec").block("kubelet").texts("flags")
-            )
-            passed += (line for line in self._code.split("\n") if "-kubeletextraargs" in line.lower())
-            found |= dict.fromkeys(_label_keys(self._code), False) | dict.fromkeys(_label_keys(" ".join(passed)), True)
-        return [Label(self._kept(key), certain) for key, certain in found.items()]
+            found |= {key: (None, False) for key, _ in labels_in(self._code)}
+            found |= {key: (value, True) for key, value in labels_in(self._kubelet_arguments)}
+        return [
+            Label(self._derived(key), value and self._derived(value), certain)
+            for key, (value, certain) in found.items()
+        ]
+
+    @once
+    def taints(self) -> list[str]:
+        """The taints that it gives the kubelet on its command line, such as `gpu=true:NoSchedule`."""
+        found = taints_in(self._kubelet_arguments) if "--register-with-taints" in self._code else ()
+        return [self._derived(taint) for taint in dict.fromkeys(found)]
 
     @once
     def emptied_variables(self) -> list[str]:
@@ -210,7 +231,7 @@ class Bootstrap:
                 if not heredoc.is_quoted and _writes_script(heredoc.command, heredoc.body):
                     body = without_comments(heredoc.body)
                     emptied |= (variables_set(body) & variables_expanded(body)) - outside
-        return [self._kept(name) for name in sorted(emptied)]
+        return [self._derived(name) for name in sorted(emptied)]
 
 
 def _writes_script(command: str, body: str) -> bool:
@@ -229,16 +250,11 @@ def _commands(config: Props) -> Iterator[str]:
 
 
 def _first_positional(arguments: list[str]) -> str | None:
-    """Every option of `bootstrap.sh` but `--help` takes one value."""
+    """Every option of `bootstrap.sh` takes one value."""
     words = iter(arguments)
     for word in words:
         if not word.startswith("-"):
             return word
-        if word not in ("-h", "--help") and "=" not in word:
+        if "=" not in word:
             next(words, None)
     return None
-
-
-def _label_keys(text: str) -> Iterator[str]:
-    for labels in re.findall(_LABELS, text):
-        yield from (key for label in labels.split(",") if (key := label.partition("=")[0]) and "$" not in key)

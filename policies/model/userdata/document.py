@@ -18,6 +18,8 @@ _MOST_CONTAINERS = 20
 
 
 class Format(Enum):
+    """What user data, or one MIME part of it, is written as. The values are used in messages."""
+
     EMPTY = "empty"
     MIME = "MIME multipart"
     SCRIPT = "a shell script"
@@ -39,6 +41,8 @@ class Flaw(Enum):
 
 
 class Part(NamedTuple):
+    """One MIME part, or the whole text of user data that is not MIME."""
+
     format: Format
     text: str
     content_type: str = ""
@@ -110,6 +114,8 @@ def _dedented(text: str) -> str:
 
 
 class Document:
+    """Decoded user data: its format, its parts, and any flaw in its MIME structure."""
+
     def __init__(self, content: bytes, subject: str) -> None:
         # cloud-init converts Windows line ends itself.
         self.text = content.decode(errors="replace").replace("\r\n", "\n")

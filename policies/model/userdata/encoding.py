@@ -18,6 +18,8 @@ _KNOWN_START = re.compile(
 
 
 class Encoding(Enum):
+    """What a user data property takes."""
+
     BASE64 = auto()
     EITHER = auto()
     """The provider encodes what is not base64 already."""
@@ -32,7 +34,7 @@ def _from_base64(data: bytes) -> bytes | None:
 
 
 class Encoded:
-    """The value of one user data property."""
+    """The value of one user data property, with what is known about its base64 and gzip layers."""
 
     def __init__(self, value: str, key: str, encoding: Encoding, owner: str) -> None:
         self.key, self.is_secret, self._owner = key, isinstance(value, Secret), owner

@@ -26,6 +26,8 @@ _LONGEST_COMMAND = 20_000
 
 
 class Heredoc(NamedTuple):
+    """`cat >file <<END`, with the lines up to `END`. The shell expands `$NAME` in them unless `END` is quoted."""
+
     command: str
     body: str
     is_quoted: bool
@@ -34,6 +36,8 @@ class Heredoc(NamedTuple):
 
 
 class Call(NamedTuple):
+    """One place where a script runs a program."""
+
     arguments: list[str]
     is_guarded: bool
     """It runs only on a condition, or the script handles its failure."""
@@ -53,6 +57,8 @@ def without_comments(text: str) -> str:
 
 
 class Script:
+    """A shell script, split into its command lines and its heredocs."""
+
     def __init__(self, text: str) -> None:
         self.lines: list[str] = []
         """Without comments and heredoc bodies, and with continued lines joined."""

@@ -1,17 +1,34 @@
-"""A cluster placement group is used over several zones, or clashes with a reservation.
+"""A cluster placement group spans zones, has an instance type that it does not take, or clashes with a reservation.
 
 Why: A cluster placement group lives in one zone. A group that spans zones may deploy, and then fails when it
-rebalances or upgrades. A reservation takes only a cluster placement group, and launches into it must name the
-same one.
+rebalances or upgrades. Burstable and flex types, such as `t3` and `m7i-flex`, cannot launch into one. A reservation can
+be made only in a cluster placement group, and launches into the reservation must name the same group.
 
 Example:
     near = aws.ec2.PlacementGroup("near", strategy="cluster")
     aws.autoscaling.Group("gpu", placement_group=near.name, vpc_zone_identifiers=[zone_a.id, zone_b.id], ...)
 
-Fix: Give the group subnets in one zone, and make the reservation in the same placement group.
+Use instead:
+    near = aws.ec2.PlacementGroup("near", strategy="cluster")
+    aws.autoscaling.Group("gpu", placement_group=near.name, vpc_zone_identifiers=[zone_a.id], ...)
+
+Fix: Give the group subnets in one zone and a type that supports it, and make the reservation in the same placement
+group.
+
+Errors:
+    Instances in the Placement Group must be launched in the same Availability Zone
+    Cluster placement groups are not supported by the instance type
+    InsufficientInstanceCapacity
+
+References:
+    https://docs.aws.amazon.com/AWSEC2/latest/UserGuide/cr-cpg.html
+    https://github.com/terraform-aws-modules/terraform-aws-eks/issues/3044
+    https://github.com/eksctl-io/eksctl/issues/7949
 """
 
 from ...model import Fleet, Launch, Reservation, listed
+from ...model.compute.instance_types import Trait
+from ...model.compute.lifecycle import is_known_to_be_new
 from ...model.eks.launch import subnets_path
 from ...model.network.zone import distinct_zones, require_one_zone
 from ..fault import Edit, Faults, violation, warning
@@ -42,6 +59,21 @@ def spans_zones(launch: Launch) -> Faults:
     )
 
 
+@rule.check_launches(Fleet)
+def unsupported_type(launch: Launch) -> Faults:
+    fleet, groups = launch.fleet, launch.placement_group.certainly(lambda group: group.strategy == "cluster")
+    if groups and (types := launch.types_where(lambda it: Trait.NO_CLUSTER_PLACEMENT in it.traits)):
+        yield violation(
+            fleet,
+            f"{fleet} launches {types} into cluster {groups}, which does not take that instance type.",
+            effect="EC2 refuses those launches.",
+            fix="use a type that is neither burstable nor flex, such as m6i, or another strategy",
+            certain=types.complete,
+            detail=launch.name,
+            edits=[Edit(*launch.instance_type_setting), Edit(groups.items[0], "strategy")],
+        )
+
+
 @rule.check(Reservation)
 def wrong_strategy(reservation: Reservation) -> Faults:
     if groups := reservation.placement_group.certainly(lambda group: group.strategy in ("spread", "partition")):
@@ -62,7 +94,9 @@ def same_group(launch: Launch) -> Faults:
     if choice is None or not choice.reservations:
         return
     reservation, launched = choice.reservations.one(), launch.placement_group.one_or_none()
-    reserved = reservation.placement_group.one_or_none()
+    # A reservation that is given by its id exists already, so it was not made in a placement group that is still new.
+    predates_group = reservation.resource.is_stub and launched and is_known_to_be_new(launched)
+    reserved = None if predates_group else reservation.placement_group.one_or_none()
     if reserved and not (launched and launched.is_same_as(reserved)):
         yield violation(
             fleet,

@@ -1,13 +1,23 @@
-"""More instances are wanted from a reservation than it holds.
+"""More instances are wanted from a capacity reservation than it holds.
 
-Why: With a target by id, launches beyond `instanceCount` fail with `ReservationCapacityExceeded`. The desired
-sizes of all the groups that use it add up. A managed upgrade adds nodes first, so it needs room to spare.
+Why: A launch that targets a reservation by id fails once the reservation is full. The desired sizes of all the groups
+that target it add up. An upgrade of a managed group adds nodes before it removes any, so it needs room to spare.
 
 Example:
     reserved = aws.ec2.CapacityReservation("gpu", instance_count=2, ...)
     aws.eks.NodeGroup("gpu", scaling_config={"desired_size": 3, "min_size": 0, "max_size": 3}, ...)
 
+Use instead:
+    reserved = aws.ec2.CapacityReservation("gpu", instance_count=4, ...)
+    aws.eks.NodeGroup("gpu", scaling_config={"desired_size": 3, "min_size": 0, "max_size": 3}, ...)
+
 Fix: Reserve more, lower the desired size, or target a resource group, which falls back to On-Demand.
+
+Errors:
+    ReservationCapacityExceeded
+
+References:
+    https://github.com/aws/karpenter-provider-aws/blob/main/designs/odcr.md
 """
 
 from collections import defaultdict

@@ -1,15 +1,32 @@
-"""Spot or Capacity Block settings contradict the reservation.
+"""Spot or Capacity Block settings contradict the capacity reservation.
 
-Why: Spot never uses a reservation. A Capacity Block needs the market type `capacity-block`, which an ordinary
-reservation refuses; a managed group also needs `capacityType`, the reservation's id and an instance type in
-the template. A target with the preference `none` or `open` is invalid.
+Why: Spot never uses a reservation. A Capacity Block needs the market type `capacity-block`, which an On-Demand
+reservation refuses. A managed group on one also needs the `capacityType` `CAPACITY_BLOCK`, and the reservation's id and
+an instance type in its template. An empty `capacityReservationTarget` is not sent, so it counts as none. AWS refuses a
+target beside the preference `none` or `open`.
 
 Example:
     aws.ec2.LaunchTemplate("gpu", instance_market_options={"market_type": "spot"}, capacity_reservation_specification={
         "capacity_reservation_target": {"capacity_reservation_id": reserved.id},
     })
 
+Use instead:
+    aws.ec2.LaunchTemplate("gpu", capacity_reservation_specification={
+        "capacity_reservation_target": {"capacity_reservation_id": reserved.id},
+    })
+
 Fix: Make the market type, the capacity type and the kind of reservation agree.
+
+Unconfirmed: That a managed group with the `capacityType` `SPOT` fails when its template targets a reservation.
+
+Errors:
+    The market type (purchasing) option is not valid
+    The request can include either a CapacityReservationId or a CapacityReservationPreference but not both
+
+References:
+    https://docs.aws.amazon.com/eks/latest/userguide/capacity-blocks-mng.html
+    https://github.com/eksctl-io/eksctl/issues/8542
+    https://github.com/awslabs/awsome-distributed-ai/pull/334
 """
 
 from ...model import Candidates, Fleet, Launch, ManagedGroup, ReservationChoice, ScalingGroup, Settings, listed, or_else

@@ -1,7 +1,7 @@
-"""A launch's instance type, platform or tenancy differs from its reservation's.
+"""A launch's instance type, platform or tenancy differs from its capacity reservation's.
 
-Why: A launch that names a reservation by id must match all three, or it fails. A group's own specification
-and a resource group fall back to On-Demand, so there the rule only warns.
+Why: A launch that targets a reservation by id must match all three, or it fails. An Auto Scaling group's own
+`capacityReservationSpecification` can fall back to On-Demand, so there the rule only warns.
 
 Example:
     reserved = aws.ec2.CapacityReservation("gpu", instance_type="p5.48xlarge", ...)
@@ -9,7 +9,19 @@ Example:
         "capacity_reservation_target": {"capacity_reservation_id": reserved.id},
     })
 
+Use instead:
+    reserved = aws.ec2.CapacityReservation("gpu", instance_type="p5.48xlarge", ...)
+    aws.ec2.LaunchTemplate("gpu", instance_type=reserved.instance_type, capacity_reservation_specification={
+        "capacity_reservation_target": {"capacity_reservation_id": reserved.id},
+    })
+
 Fix: Launch the type, platform and tenancy that are reserved.
+
+Errors:
+    Capacity Reservation's attribute does not match with requested instance parameter
+
+References:
+    https://docs.aws.amazon.com/AWSEC2/latest/UserGuide/ec2-capacity-reservations.html
 """
 
 from collections.abc import Callable

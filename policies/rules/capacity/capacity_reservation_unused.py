@@ -1,12 +1,23 @@
-"""A capacity reservation is targeted, and nothing names it.
+"""A capacity reservation is paid for, and no launch can use it.
 
-Why: A targeted reservation takes only launches that name it or its resource group, and is billed while idle.
-Stacks with Karpenter or Auto Mode, and stacks that launch nothing, pass: they may use it unseen.
+Why: A reservation with the `instanceMatchCriteria` `targeted` takes only launches that name it or its resource group,
+and is billed while idle. An `open` one takes none whose preference is `none`. A stack with Karpenter or Auto Mode
+passes, as does one that launches nothing, since something out of view may use the reservation.
 
 Example:
     aws.ec2.CapacityReservation("gpu", instance_match_criteria="targeted", instance_type="p5.48xlarge", ...)
+    aws.ec2.LaunchTemplate("gpu", instance_type="p5.48xlarge")
+
+Use instead:
+    reserved = aws.ec2.CapacityReservation("gpu", instance_match_criteria="targeted", instance_type="p5.48xlarge", ...)
+    aws.ec2.LaunchTemplate("gpu", instance_type="p5.48xlarge", capacity_reservation_specification={
+        "capacity_reservation_target": {"capacity_reservation_id": reserved.id},
+    })
 
 Fix: Name it in the launch template's `capacityReservationTarget`, or set `instanceMatchCriteria` to `open`.
+
+References:
+    https://docs.aws.amazon.com/AWSEC2/latest/UserGuide/ec2-capacity-reservations.html
 """
 
 from collections import defaultdict

@@ -1,16 +1,33 @@
 """Nodes are launched outside the zone of their capacity reservation.
 
-Why: A reservation lives in one zone, and a launch that names it anywhere else fails. So one id with subnets in
-two zones is wrong whatever its zone. One failed launch can fail a managed group; a plain group retries, and
-only gets a warning while some of its subnets are right.
+Why: A reservation lives in one zone, and a launch that targets it in any other fails. So one reservation id with
+subnets in two zones is wrong, whichever zone it is in. One failed launch can fail a managed group. An Auto Scaling
+group tries again, so it only gets a warning while some of its subnets are right.
 
 Example:
     template = aws.ec2.LaunchTemplate("gpu", capacity_reservation_specification={
-        "capacity_reservation_target": {"capacity_reservation_id": "cr-0123456789abcdef0"},
+        "capacity_reservation_target": {"capacity_reservation_id": reserved.id},
     })
     aws.eks.NodeGroup("gpu", launch_template={"id": template.id, ...}, subnet_ids=[zone_a.id, zone_b.id], ...)
 
+Use instead:
+    template = aws.ec2.LaunchTemplate("gpu", capacity_reservation_specification={
+        "capacity_reservation_target": {"capacity_reservation_id": reserved.id},
+    })
+    aws.eks.NodeGroup("gpu", launch_template={"id": template.id, ...}, subnet_ids=[zone_a.id], ...)
+
 Fix: Give the group only the subnets in the reservation's zone.
+
+Unconfirmed: That an Auto Scaling group with subnets in several zones still fills the reservation in the end.
+
+Errors:
+    Capacity Reservation's attribute does not match with requested instance parameter
+    AsgInstanceLaunchFailures
+
+References:
+    https://docs.aws.amazon.com/AWSEC2/latest/UserGuide/capacity-reservations-using.html
+    https://docs.aws.amazon.com/autoscaling/ec2/userguide/use-ec2-capacity-reservations.html
+    https://github.com/aws/containers-roadmap/issues/2204
 """
 
 from ...model import Candidates, Fleet, Launch, Reservation, Undecided, any_of, listed

@@ -1,12 +1,25 @@
-"""A control plane is in one zone, in a zone that EKS does not serve, or in two VPCs.
+"""A cluster's subnets are in one zone, in a zone that EKS does not serve, or in two VPCs.
 
-Why: EKS needs subnets in two regional zones of one VPC. It refuses Local Zones, Wavelength Zones and the zone
-ids `use1-az3`, `usw1-az2` and `cac1-az3`. Zone names map to ids per account, so a name is never barred.
+Why: EKS needs subnets in two Availability Zones of one VPC, so a single subnet is never enough. It refuses Local
+Zones, Wavelength Zones and the zone ids `use1-az3`, `usw1-az2` and `cac1-az3`. Each account maps zone names to ids
+differently, so the rule never refuses a name such as `us-east-1e`.
 
 Example:
     aws.eks.Cluster("shop", vpc_config={"subnet_ids": [public_a.id, private_a.id]}, ...)
 
-Fix: List subnets in at least two regional zones of one VPC.
+Use instead:
+    aws.eks.Cluster("shop", vpc_config={"subnet_ids": [private_a.id, private_b.id]}, ...)
+
+Fix: List subnets in at least two Availability Zones of one VPC.
+
+Errors:
+    InvalidParameterException: Subnets specified must be in at least two different AZs
+    UnsupportedAvailabilityZoneException
+
+References:
+    https://docs.aws.amazon.com/eks/latest/userguide/network-reqs.html
+    https://github.com/pulumi/pulumi-eks/issues/311
+    https://github.com/awslabs/cdk-eks-blueprints/issues/907
 """
 
 from ...model import Cluster, Subnet, known, listed

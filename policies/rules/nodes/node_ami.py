@@ -1,16 +1,31 @@
-"""A managed group's image is for another architecture, or is retired.
+"""A node's image is for another architecture than its instance type, or is no longer published.
 
-Why: Every instance type must match the architecture of `amiType`, and with none set EKS picks x86 even for
-Graviton. There are no Amazon Linux 2 images from Kubernetes 1.33. Groups with their own `imageId` pass.
+Why: Every instance type of a managed group must match the architecture of `amiType`, and with none set EKS picks x86
+even for Graviton. The same holds for an image that is given as one of AWS's SSM parameters. There are no Amazon
+Linux 2 images from Kubernetes 1.33. An `ami-` id does not show its architecture, so it passes.
 
 Example:
     aws.eks.NodeGroup("workers", instance_types=["m7g.large"], ...)
 
-Fix: Set `amiType` to match, such as `AL2023_ARM_64_STANDARD`.
+Use instead:
+    aws.eks.NodeGroup("workers", instance_types=["m7g.large"], ami_type="AL2023_ARM_64_STANDARD", ...)
+
+Fix: Use an AL2023 or Bottlerocket image for the architecture of the instance types.
+
+Errors:
+    InvalidParameterException: is not a valid instance type for requested amiType
+    InvalidParameterException: AMI Type AL2_x86_64 is only supported for kubernetes versions 1.32 or earlier
+    The architecture of the specified instance type does not match the architecture of the specified AMI
+
+References:
+    https://docs.aws.amazon.com/eks/latest/APIReference/API_CreateNodegroup.html
+    https://github.com/HHS/simpler-grants-gov/issues/12404
+    https://github.com/eksctl-io/eksctl/issues/8421
 """
 
-from ...model import Family, Launch, ManagedGroup, listed
-from ...model.compute.image import ARM, X86, architecture_of_ami_type, architecture_of_instance
+from ...model import Family, Fleet, Launch, ManagedGroup
+from ...model.compute.image import architecture_of_ami_type, architecture_of_image
+from ...model.compute.instance_types import ARM, X86
 from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
@@ -18,6 +33,7 @@ rule = Rule("node-ami", Level.MANDATORY, __doc__)
 
 _LAST_WITH_AL2 = (1, 32)
 _SUGGESTED = {ARM: "AL2023_ARM_64_STANDARD", X86: "AL2023_x86_64_STANDARD"}
+_OTHER = {ARM: X86, X86: ARM}
 
 
 @rule.check_launches(ManagedGroup)
@@ -27,21 +43,47 @@ def other_architecture(launch: Launch) -> Faults:
         return
     ami_type = group.effective_ami_type
     image = architecture_of_ami_type(ami_type) if ami_type else X86
-    other = X86 if image == ARM else ARM
-    if image and (foreign := [it for it in launch.instance_types if architecture_of_instance(it) == other]):
+    if image and (foreign := launch.types_where(lambda it: it.architecture != image)):
         has = f"the amiType {ami_type}" if ami_type else "no amiType, so an x86 image,"
-        is_mixed = len(foreign) < len(launch.instance_types)
+        suggested, edits = _SUGGESTED[_OTHER[image]], [Edit(*launch.instance_type_setting)]
         yield violation(
             group,
-            f"{group} has {has} and the {other} instance type {listed(foreign)}.",
+            f"{group} has {has} and the {_OTHER[image]} instance type {foreign}.",
             effect='EKS refuses it: "not a valid instance type for requested amiType".',
-            fix="use one group for each architecture"
-            if is_mixed
-            else f"set an amiType such as {_SUGGESTED[other]}, or use {image} instance types",
+            fix=f"set an amiType such as {suggested}, or use {image} instance types"
+            if foreign.complete
+            else "use one group for each architecture",
             path="amiType",
-            edits=[Edit(*launch.instance_type_setting)]
-            if is_mixed
-            else [Edit(group, "amiType", _SUGGESTED[other]), Edit(*launch.instance_type_setting)],
+            edits=[Edit(group, "amiType", suggested), *edits] if foreign.complete else edits,
+        )
+
+
+@rule.check_launches(Fleet)
+def image_for_other_architecture(launch: Launch) -> Faults:
+    fleet, image = launch.fleet, architecture_of_image(launch.image)
+    if image and (foreign := launch.types_where(lambda it: it.architecture != image)):
+        yield violation(
+            fleet,
+            f"{fleet} launches an {image} image on the {_OTHER[image]} instance type {foreign}.",
+            effect="EC2 refuses those launches.",
+            fix=f"use the SSM parameter of the {_OTHER[image]} image, or use {image} instance types",
+            certain=foreign.complete,
+            detail=launch.name,
+            edits=[Edit(*launch.image_setting), Edit(*launch.instance_type_setting)],
+        )
+
+
+@rule.check_launches(Fleet)
+def retired_parameter(launch: Launch) -> Faults:
+    version = launch.image_version
+    if version and version.number > _LAST_WITH_AL2 and launch.family is Family.AL2:
+        holder, path = launch.image_setting
+        yield violation(
+            holder,
+            f"{holder} names the SSM parameter of an Amazon Linux 2 image for Kubernetes {version}.",
+            effect="There are no such images after 1.32, so every launch fails.",
+            fix="use an AL2023 or Bottlerocket image, with user data in its format",
+            path=path,
         )
 
 

@@ -1,62 +1,77 @@
-"""A node has a label that the kubelet or EKS refuses.
+"""A node has a label or a taint that the kubelet or EKS refuses.
 
-Why: The kubelet exits when it is given a label under `kubernetes.io` or `k8s.io` that is not on its short list,
-such as `node-role.kubernetes.io/worker`. EKS also keeps `eks.amazonaws.com/` for itself in a managed group's
-`labels`.
+Why: The kubelet exits when it is given a malformed label or taint, or a label under `kubernetes.io` or `k8s.io` that
+is not on its short list, such as `node-role.kubernetes.io/worker`. In a managed group's `labels`, EKS also keeps
+`eks.amazonaws.com/` for itself.
 
 Example:
     aws.eks.NodeGroup("workers", labels={"node-role.kubernetes.io/worker": "true"}, ...)
 
-Fix: Use a domain of your own, or `node.kubernetes.io/`.
+Use instead:
+    aws.eks.NodeGroup("workers", labels={"node.kubernetes.io/role": "worker"}, ...)
+
+Fix: Use a domain of your own, or `node.kubernetes.io/`. Write a taint as `key=value:NoSchedule`.
+
+Errors:
+    NodeCreationFailure: Instances failed to join the kubernetes cluster
+    failed to validate kubelet flags: unknown 'kubernetes.io' or 'k8s.io' labels specified with --node-labels
+    invalid argument for "--register-with-taints" flag: invalid taint spec
+
+References:
+    https://github.com/terraform-aws-modules/terraform-aws-eks/issues/3346
+    https://github.com/aws/containers-roadmap/issues/1451
+    https://github.com/eksctl-io/eksctl/issues/3654
 """
 
-from ...model import Launch, ManagedGroup, NodePool, listed
-from ..fault import Faults, violation
+from ...model import Entity, Launch, ManagedGroup, NodePool, listed
+from ...model.eks.managed_inputs import ManagedInputs
+from ...model.userdata import Label
+from ...model.userdata.kubelet import TAINT_EFFECTS, is_valid_taint
+from ..fault import Fault, Faults, violation
 from ..rule import Level, Rule
 
 rule = Rule("node-labels", Level.MANDATORY, __doc__)
 
-_ALLOWED = frozenset(
-    [f"kubernetes.io/{name}" for name in ("hostname", "arch", "os")]
-    + [f"beta.kubernetes.io/{name}" for name in ("arch", "os", "instance-type")]
-    + [
-        f"{domain}.kubernetes.io/{name}"
-        for domain in ("topology", "failure-domain.beta")
-        for name in ("zone", "region")
-    ]
-)
 _KEPT_BY_EKS = ("kubernetes.io/", "k8s.io/", "eks.amazonaws.com/")
 _EXITS = "The kubelet exits, and the nodes never join."
-_FIX = "use a domain of your own, or node.kubernetes.io/"
 
 
-def _kubelet_refuses(key: str) -> bool:
-    domain, slash, _ = key.partition("/")
-    domain = f".{domain}" if slash else ""
-    is_reserved = domain.endswith((".kubernetes.io", ".k8s.io"))
-    return (
-        is_reserved and key not in _ALLOWED and not domain.endswith((".node.kubernetes.io", ".kubelet.kubernetes.io"))
-    )
+def _refused(at: Entity, path: str, subject: str, label: Label, effect: str = _EXITS) -> Fault:
+    if label.is_malformed:
+        kind, what = "malformed-label", ", whose key or value is malformed"
+        fix = "use at most 63 letters, digits, hyphens, underscores and dots, with a letter or a digit at each end"
+    else:
+        kind, what, fix = "reserved-label", "", "use a domain of your own, or node.kubernetes.io/"
+    cause = f"{subject} the label {label.key}{what}."
+    return violation(at, cause, effect=effect, fix=fix, certain=label.certain, path=path, kind=kind, detail=label.key)
 
 
 @rule.check(ManagedGroup, local=True)
 def group_labels(group: ManagedGroup) -> Faults:
-    if refused := sorted(key for key in group.label_keys if key.startswith(_KEPT_BY_EKS) or _kubelet_refuses(key)):
-        effect = "EKS refuses the group." if any(key.startswith(_KEPT_BY_EKS) for key in refused) else _EXITS
-        yield violation(group, f"{group} has the label {listed(refused)}.", effect=effect, fix=_FIX, path="labels")
+    for label in ManagedInputs.of(group).labels:
+        if label.key.startswith(_KEPT_BY_EKS):
+            yield _refused(group, "labels", f"{group} has", label, "EKS refuses the group.")
+        elif label.is_reserved or label.is_malformed:
+            yield _refused(group, "labels", f"{group} has", label)
 
 
 @rule.check_launches(NodePool)
 def kubelet_labels(launch: Launch) -> Faults:
-    if refused := [label for label in launch.bootstrap.labels if _kubelet_refuses(label.key)]:
-        cause = (
-            f"The user data of {launch.holder} gives the kubelet the label {listed(label.key for label in refused)}."
-        )
-        yield violation(
-            launch.holder,
-            cause,
-            effect=_EXITS,
-            fix=_FIX,
-            certain=any(label.certain for label in refused),
-            path=launch.user_data_path,
-        )
+    for label in launch.bootstrap.labels:
+        if label.is_reserved or label.is_malformed:
+            subject = f"The user data of {launch.holder} gives the kubelet"
+            yield _refused(launch.holder, launch.user_data_path, subject, label)
+
+
+@rule.check_launches(NodePool)
+def malformed_taint(launch: Launch) -> Faults:
+    for taint in launch.bootstrap.taints:
+        if not is_valid_taint(taint):
+            yield violation(
+                launch.holder,
+                f"The user data of {launch.holder} gives the kubelet the malformed taint {taint}.",
+                effect=_EXITS,
+                fix=f"write it as key=value:Effect, where Effect is {listed(TAINT_EFFECTS, 'or')}",
+                path=launch.user_data_path,
+                detail=taint,
+            )

@@ -1,15 +1,43 @@
 """A managed group's launch template has settings that EKS refuses.
 
-Why: EKS keeps the instance profile, the subnet and the shutdown behaviour for itself. It also refuses a setting
-that is given on both the group and the template, and any `diskSize` or `remoteAccess` beside a template.
+Why: EKS keeps the instance profile, the subnet and the shutdown behaviour for itself. It refuses any `diskSize` or
+`remoteAccess` beside a template, an instance type on both, and `version`, `releaseVersion` or `amiType` beside an
+`imageId`. AWS reports those last values for every group, and an import copies them into the program. So on a group
+that exists they block only when they change.
 
 Example:
+    template = aws.ec2.LaunchTemplate("workers")
     aws.eks.NodeGroup("workers", disk_size=80, launch_template={"id": template.id, "version": ...}, ...)
 
+Use instead:
+    template = aws.ec2.LaunchTemplate(
+        "workers", block_device_mappings=[{"device_name": "/dev/xvda", "ebs": {"volume_size": 80}}]
+    )
+    aws.eks.NodeGroup("workers", launch_template={"id": template.id, "version": ...}, ...)
+
 Fix: Give each setting in the one place that the finding names.
+
+Unconfirmed: That EKS always refuses Spot in `instanceMarketOptions`, and that it refuses a new template version that
+adds an `imageId`.
+
+Errors:
+    InvalidRequestException: Cannot specify instance types in launch template and API Request
+    InvalidParameterException: Disk size must be specified within the launch template
+    InvalidParameterException: You cannot specify the field kubernetesVersion when using custom AMIs
+    Ec2LaunchTemplateInvalidConfiguration
+
+References:
+    https://docs.aws.amazon.com/eks/latest/userguide/launch-templates.html
+    https://github.com/pulumi/pulumi-eks/issues/1283
+    https://github.com/eksctl-io/eksctl/issues/5999
+    https://github.com/hashicorp/terraform-provider-aws/issues/15118
 """
 
-from ...model import Launch, ManagedGroup, passing
+from functools import partial
+
+from ...model import Launch, ManagedGroup, either, or_else, passing
+from ...model.compute.lifecycle import is_known_to_be_new
+from ...model.eks.managed_inputs import ManagedInputs
 from ..fault import Edit, Fault, Faults, violation
 from ..rule import Level, Rule
 
@@ -26,7 +54,12 @@ _ONLY_IN_TEMPLATE = {
     "diskSize": "give the size in the template's blockDeviceMappings instead",
     "remoteAccess": "give keyName and the security groups in the template instead",
 }
-_NOT_IN_BOTH = (("instanceType", "instanceTypes"), ("imageId", "version"), ("imageId", "releaseVersion"))
+_NOT_IN_BOTH = (
+    ("instanceType", "instanceTypes"),
+    ("imageId", "version"),
+    ("imageId", "releaseVersion"),
+    ("imageId", "amiType"),
+)
 
 
 def _refusal(launch: Launch, what: str, fix: str, in_template: str, in_group: str = "") -> Fault:
@@ -50,23 +83,34 @@ def kept_by_eks(launch: Launch) -> Faults:
         yield _refusal(launch, f"sets {setting}", _KEPT_BY_EKS[setting], setting.replace("[]", ""))
 
 
-@rule.check_launches(ManagedGroup)
-def set_in_both(launch: Launch) -> Faults:
+def _set_in_both(launch: Launch, in_template: str, in_group: str) -> Faults:
     group, template = launch.fleet, launch.template
-    if isinstance(group, ManagedGroup) and template:
-        for in_template, in_group in passing(_NOT_IN_BOTH, lambda it: group.sets(it[1]) and template.sets(it[0])):
-            yield _refusal(
-                launch, f"sets {in_template}, and sets {in_group} itself", "keep one of the two", in_template, in_group
-            )
+    if not (isinstance(group, ManagedGroup) and template):
+        return
+    if in_group == "amiType" and or_else(lambda: group.ami_type, None) == "CUSTOM":
+        return
+    # Either one being unset settles it, even where the other is unknown.
+    if either(lambda: not group.sets(in_group), lambda: not template.sets(in_template)):
+        return
+    fix = "remove amiType, or set it to CUSTOM" if in_group == "amiType" else "keep one of the two"
+    what = f"sets {in_template}, and sets {in_group} itself"
+    fault = _refusal(launch, what, fix, in_template, in_group)._replace(kind="set-in-both")
+    if is_known_to_be_new(group):
+        yield fault
+        return
+    inputs = ManagedInputs.of(group)
+    if inputs.changes(in_group):
+        yield fault._replace(effect="EKS refuses the update.")
+    elif inputs.earlier and not inputs.earlier.launches.any(lambda it: it.template and it.template.sets(in_template)):
+        certain = in_template != "imageId"
+        effect = f"EKS {'refuses' if certain else 'may refuse'} the template's new version."
+        yield fault._replace(effect=effect, certain=certain)
+    elif in_group == "amiType":  # AWS reports CUSTOM for such a group, so no import gave this value
+        yield fault._replace(effect="EKS refuses to create or replace such a group.", certain=False)
 
 
-@rule.check_launches(ManagedGroup)
-def ami_type_with_image(launch: Launch) -> Faults:
-    group = launch.fleet
-    if isinstance(group, ManagedGroup) and launch.has_own_image and group.ami_type not in (None, "CUSTOM"):
-        yield _refusal(
-            launch, "sets imageId, and sets amiType itself", "remove amiType, or set it to CUSTOM", "imageId", "amiType"
-        )
+for _in_template, _in_group in _NOT_IN_BOTH:
+    rule.check_launches(ManagedGroup)(partial(_set_in_both, in_template=_in_template, in_group=_in_group))
 
 
 @rule.check_launches(ManagedGroup)

@@ -1,13 +1,21 @@
-"""A group has a value that never converges, or that never rolls out.
+"""A group has a value that shows as a change on every preview, or that never rolls out.
 
 Why: EKS reads `$Latest` and `$Default` back as a number, so a managed group shows a diff on every preview. On an
-Auto Scaling group `$Latest` never starts an `instanceRefresh`. An `autoscaling.Tag` on a group that the stack
-manages is removed and added in turn.
+Auto Scaling group `$Latest` never changes, so it never starts an `instanceRefresh`. An `autoscaling.Tag` on a group
+that the stack also manages is removed by the group, and added back by the tag.
 
 Example:
     aws.eks.NodeGroup("workers", launch_template={"id": template.id, "version": "$Latest"}, ...)
 
+Use instead:
+    version = template.latest_version.apply(str)
+    aws.eks.NodeGroup("workers", launch_template={"id": template.id, "version": version}, ...)
+
 Fix: Pass the template's `latestVersion`, and put tags in the group's own `tags`.
+
+References:
+    https://www.pulumi.com/registry/packages/aws/api-docs/eks/nodegroup/
+    https://www.pulumi.com/registry/packages/aws/api-docs/autoscaling/group/
 """
 
 from ...model import Fleet, ManagedGroup, ScalingGroup, ScalingTag

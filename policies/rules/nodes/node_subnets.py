@@ -1,13 +1,26 @@
 """A group has no subnets, or has subnets outside its cluster's VPC.
 
-Why: A filter that matches nothing gives an empty list, and the group fails. EKS refuses a managed group in
-another VPC, on an Outpost or in a Wavelength Zone. Self-managed nodes in another VPC only warn: they may work
-over peering.
+Why: A filter that matches nothing gives an empty list, and the group fails. That happens when code compares a
+resource's property, which is an output, with a string. EKS also refuses a managed group in another VPC, on an Outpost
+or in a Wavelength Zone. Self-managed nodes in another VPC only get a warning.
 
 Example:
     aws.eks.NodeGroup("gpu", subnet_ids=[s.id for s in subnets if s.availability_zone == zone], ...)
 
-Fix: Check the code that picks the subnets. A resource's properties are outputs, and never equal a string.
+Use instead:
+    aws.eks.NodeGroup("gpu", subnet_ids=[subnets_by_zone[zone].id], ...)
+
+Fix: Check the code that picks the subnets, and use subnets of the cluster's VPC.
+
+Unconfirmed: Whether self-managed nodes work from a peered VPC.
+
+Errors:
+    InvalidParameterException: Specified subnets must belong to cluster's vpc
+
+References:
+    https://docs.aws.amazon.com/eks/latest/userguide/network-reqs.html
+    https://docs.aws.amazon.com/eks/latest/userguide/managed-node-groups.html
+    https://github.com/rancher/rancher/issues/28144
 """
 
 from ...model import Fleet, ManagedGroup, NodePool, Subnet, listed, or_else

@@ -1,4 +1,4 @@
-"""Node volumes are encrypted with a key that Auto Scaling may not use.
+"""Node volumes are encrypted with a KMS key that Auto Scaling may not use.
 
 Why: Auto Scaling launches instances as its service-linked role, which the default key policy leaves out. The
 instances are then terminated as they start. Keys outside the stack are not judged.
@@ -7,7 +7,19 @@ Example:
     key = aws.kms.Key("volumes")
     aws.ec2.LaunchTemplate("nodes", block_device_mappings=[{"ebs": {"encrypted": "true", "kms_key_id": key.arn}}])
 
-Fix: Admit `AWSServiceRoleForAutoScaling` in the key's policy, or give it a `kms.Grant`.
+Use instead:
+    key = aws.kms.Key("volumes")
+    aws.kms.Grant("autoscaling", key_id=key.id, grantee_principal=auto_scaling_service_role_arn, operations=[...])
+    aws.ec2.LaunchTemplate("nodes", block_device_mappings=[{"ebs": {"encrypted": "true", "kms_key_id": key.arn}}])
+
+Fix: Allow `AWSServiceRoleForAutoScaling` in the key's policy, or give it a `kms.Grant`.
+
+Errors:
+    Client.InternalError: Client error on launch
+    Client.InvalidKMSKey.InvalidState
+
+References:
+    https://github.com/terraform-aws-modules/terraform-aws-eks/issues/997
 """
 
 from ...model import Fleet, Launch, ScalingGroup, like

@@ -1,14 +1,30 @@
-"""The bootstrap names the wrong cluster, is an incomplete NodeConfig, or runs `bootstrap.sh` on AL2023.
+"""User data names the wrong cluster, has an incomplete NodeConfig, or runs `bootstrap.sh` on AL2023.
 
-Why: Each of these keeps the node from joining. An auto-named cluster is not called by its Pulumi name. On
-AL2023 `/etc/eks/bootstrap.sh` is a stub that fails, which only warns where a NodeConfig joins the node anyway.
+Why: Each of these keeps the node from joining. Pulumi adds a suffix to a cluster's name, so AWS does not know it by
+the name in the program. On AL2023 `/etc/eks/bootstrap.sh` is a stub that fails. That only gives a warning where a
+NodeConfig joins the node anyway.
 
 Example:
     cluster = aws.eks.Cluster("shop", ...)  # named shop-1a2b3c4
-    aws.ec2.LaunchTemplate("nodes", image_id=ami, user_data=encode("#!/bin/bash\\n/etc/eks/bootstrap.sh shop"))
+    script = "#!/bin/bash\\n/etc/eks/bootstrap.sh shop"
+    aws.ec2.LaunchTemplate("nodes", image_id=ami, user_data=encode(script))
+
+Use instead:
+    cluster = aws.eks.Cluster("shop", ...)
+    script = pulumi.Output.concat("#!/bin/bash\\n/etc/eks/bootstrap.sh ", cluster.name)
+    aws.ec2.LaunchTemplate("nodes", image_id=ami, user_data=script.apply(encode))
 
 Fix: Build the user data from the cluster's outputs. On AL2023, give a NodeConfig with `name`,
 `apiServerEndpoint`, `certificateAuthority` and `cidr`.
+
+Errors:
+    NodeCreationFailure: Instances failed to join the kubernetes cluster
+    CIDR is missing in cluster configuration
+
+References:
+    https://docs.aws.amazon.com/eks/latest/userguide/troubleshooting.html
+    https://github.com/awslabs/amazon-eks-ami/issues/1885
+    https://github.com/eksctl-io/eksctl/issues/3563
 """
 
 from ...model import Family, Launch, NodePool, listed, or_else

@@ -1,13 +1,23 @@
-"""Nothing bootstraps a node that has its own image.
+"""A node has its own image, and no user data that joins it to the cluster.
 
-Why: EKS adds no bootstrap to a self-managed node, or to a managed one whose template has an `imageId`. A
-managed group then fails after about 15 minutes. User data that downloads or runs another script passes. An
-image with the bootstrap baked in cannot be seen, and needs an exemption.
+Why: EKS adds no bootstrap to a self-managed node, or to a managed one whose template has an `imageId`. A managed
+group then fails after about 15 minutes. User data that downloads or runs another script passes. The rule cannot see a
+bootstrap that is built into the image, so it only advises.
 
 Example:
     aws.ec2.LaunchTemplate("nodes", image_id=eks_optimized_ami)
 
+Use instead:
+    aws.ec2.LaunchTemplate("nodes", image_id=eks_optimized_ami, user_data=node_config.apply(encode))
+
 Fix: Add user data with a NodeConfig (AL2023) or a call of `/etc/eks/bootstrap.sh` (AL2), or remove `imageId`.
+
+Errors:
+    NodeCreationFailure: Instances failed to join the kubernetes cluster
+
+References:
+    https://docs.aws.amazon.com/eks/latest/userguide/launch-templates.html
+    https://github.com/terraform-aws-modules/terraform-aws-eks/issues/1972
 """
 
 from ...model import Launch, NodePool

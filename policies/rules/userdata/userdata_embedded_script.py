@@ -1,4 +1,4 @@
-"""A script is embedded through an unquoted heredoc, which empties its variables.
+"""User data writes a script through an unquoted heredoc, which empties the script's variables.
 
 Why: The shell expands `$NAME` while it writes the file, before the script has set it. pulumi-eks embeds
 `nodeUserData` this way on Amazon Linux 2. The node still joins, but the script does the wrong thing.
@@ -6,7 +6,13 @@ Why: The shell expands `$NAME` while it writes the file, before the script has s
 Example:
     eks.NodeGroupV2("nodes", node_user_data="DEVICE=/dev/nvme1n1\\nmkfs.xfs $DEVICE", ...)
 
+Use instead:
+    eks.NodeGroupV2("nodes", node_user_data="DEVICE=/dev/nvme1n1\\nmkfs.xfs \\\\$DEVICE", ...)
+
 Fix: Escape each `$` as `\\$`, or quote the heredoc's delimiter.
+
+References:
+    https://github.com/pulumi/pulumi-eks/blob/master/nodejs/eks/nodes/userdata.ts
 """
 
 from ...model import Launch, NodePool, listed

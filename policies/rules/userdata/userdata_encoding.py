@@ -1,12 +1,25 @@
 """User data is not base64 where it must be, or is too large.
 
 Why: A launch template's `userData`, and any `userDataBase64`, take base64 only. The limit is 16,384 bytes after
-base64 decoding. Data that is encoded twice only warns: recent images remove one extra layer.
+base64 decoding. Data that is encoded twice only gets a warning, since recent images remove one extra layer.
 
 Example:
     aws.ec2.LaunchTemplate("nodes", user_data=script)
 
-Fix: Encode it once, as in `base64.b64encode(script.encode()).decode()`. Fetch long scripts at boot.
+Use instead:
+    aws.ec2.LaunchTemplate("nodes", user_data=base64.b64encode(script.encode()).decode())
+
+Fix: Encode it once. Download long scripts at boot.
+
+Unconfirmed: That AWS refuses base64 with no padding, and that EKS cannot merge data that is encoded twice.
+
+Errors:
+    InvalidUserData.Malformed: Invalid BASE64 encoding of user data
+    InvalidUserData.Malformed: User data is limited to 16384 bytes
+
+References:
+    https://github.com/hashicorp/terraform/issues/18665
+    https://github.com/hashicorp/terraform-provider-aws/issues/2973
 """
 
 from ...model import LaunchConfiguration, Settings

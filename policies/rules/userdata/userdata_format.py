@@ -1,14 +1,33 @@
 """User data is in a format that the image, or EKS, does not take.
 
-Why: EKS merges its own bootstrap into a managed group's user data when the template has no `imageId`, and for
+Why: When a managed group's template has no `imageId`, EKS merges its own bootstrap into the user data, and for
 Amazon Linux it takes only MIME multipart. Bottlerocket takes TOML, and Windows a `<powershell>` block. An
-`ami-` id does not show its family, so only the data's own structure is judged there.
+`ami-` id does not show which of these the image is, so there the rule checks only the data's own structure.
 
 Example:
-    template = aws.ec2.LaunchTemplate("nodes", user_data=encode("#!/bin/bash\\nyum install -y htop"))
+    script = "#!/bin/bash\\ndnf install -y htop"
+    template = aws.ec2.LaunchTemplate("nodes", user_data=encode(script))
+    aws.eks.NodeGroup("nodes", launch_template={"id": template.id, "version": ...}, ...)
+
+Use instead:
+    script = "#!/bin/bash\\ndnf install -y htop"
+    header = 'MIME-Version: 1.0\\nContent-Type: multipart/mixed; boundary="PART"\\n\\n'
+    part = f"--PART\\nContent-Type: text/x-shellscript\\n\\n{script}\\n--PART--\\n"
+    template = aws.ec2.LaunchTemplate("nodes", user_data=encode(header + part))
     aws.eks.NodeGroup("nodes", launch_template={"id": template.id, "version": ...}, ...)
 
 Fix: Wrap the script in a MIME multipart document, or use the format of the group's `amiType`.
+
+Unconfirmed: That EKS refuses to merge a NodeConfig that is not inside a MIME document.
+
+Errors:
+    Ec2LaunchTemplateInvalidConfiguration: User data was not in the MIME multipart format
+    NodeCreationFailure: Instances failed to join the kubernetes cluster
+
+References:
+    https://docs.aws.amazon.com/eks/latest/userguide/launch-templates.html
+    https://github.com/terraform-aws-modules/terraform-aws-eks/issues/2955
+    https://github.com/hashicorp/terraform-provider-aws/issues/15007
 """
 
 from ...model import Family, Launch, NodePool, listed

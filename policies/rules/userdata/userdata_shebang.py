@@ -1,12 +1,24 @@
 """User data holds a script that cloud-init will not run.
 
-Why: cloud-init ignores text that does not start with `#!` or another marker, and a byte order mark hides the
-marker. On AL2023 it also fails a script with white space before `#!`, or a script part with no `#!` at all.
+Why: cloud-init ignores text that does not start with `#!` or another of its markers, and a byte order mark hides the
+marker. On AL2023 it also fails a script with white space before `#!`, and a MIME script part with no `#!` at all.
 
 Example:
     aws.ec2.LaunchTemplate("nodes", user_data=encode("/etc/eks/bootstrap.sh shop"))
 
+Use instead:
+    aws.ec2.LaunchTemplate("nodes", user_data=encode("#!/bin/bash\\n/etc/eks/bootstrap.sh shop"))
+
 Fix: Make `#!/bin/bash` the very first bytes of the script.
+
+Errors:
+    Unhandled non-multipart (text/x-not-multipart) userdata
+    Exec format error
+    NodeCreationFailure: Instances failed to join the kubernetes cluster
+
+References:
+    https://github.com/eksctl-io/eksctl/issues/3208
+    https://github.com/sassoftware/viya4-iac-aws/issues/317
 """
 
 from ...model import Family, Launch, NodePool

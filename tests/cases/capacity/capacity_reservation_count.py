@@ -15,4 +15,4 @@ def sum_of_two_groups(s):
 def larger_maximum_or_falling_back(s):
     reservation = reserve(s, instanceCount=2)
     managed_in_zone_a(s, targeting(reservation.id))
-    s.nodes(name="plain", subnets=s.private[:1], **in_resource_group(s, reservation)).set(desiredCapacity=9)
+    s.nodes(name="plain", subnets=s.private[:1], **in_resource_group(s, reservation)).set(desiredCapacity=9, maxSize=9)

@@ -24,6 +24,7 @@ def target_and_preference(s, preference):
 
 @case(BLOCK, shape=GROUPS)
 def block_with_no_market(s, shape):
+    """https://github.com/awslabs/awsome-distributed-ai/pull/334"""
     s.nodes(shape, subnets=s.private[:1], **targeting(reserve(s, "CapacityBlockReservation").id))
 
 
@@ -46,8 +47,24 @@ def complete_blocks(s):
 
 @case(PASS)
 def mixed_with_an_on_demand_share(s):
-    group = s.nodes("mixed", subnets=s.private[:1], **targeting(reserve(s).id)).set(desiredCapacity=9)
+    group = s.nodes("mixed", subnets=s.private[:1], **targeting(reserve(s).id)).set(desiredCapacity=9, maxSize=9)
     group.inputs["mixedInstancesPolicy"]["instancesDistribution"] = {
         "onDemandBaseCapacity": 2,
         "onDemandPercentageAboveBaseCapacity": 0,
     }
+
+
+def empty_target(**more):
+    return {"capacityReservationSpecification": {"capacityReservationTarget": {}, **more}}
+
+
+@case(BLOCK)
+def block_with_an_empty_target(s):
+    """https://github.com/eksctl-io/eksctl/issues/8542"""
+    managed_in_zone_a(s, empty_target() | BLOCK_MARKET, capacityType="CAPACITY_BLOCK")
+
+
+@case(PASS)
+def empty_target_is_none(s):
+    s.nodes(instanceMarketOptions={"marketType": "spot"}, **empty_target(capacityReservationPreference="open"))
+    s.nodes("managed", "blank", **targeting("", "none"))

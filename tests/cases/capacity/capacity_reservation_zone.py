@@ -63,3 +63,10 @@ def zone_id_is_not_a_name(s):
 def resource_group_or_ignored_placement(s):
     s.nodes(name="spread", **in_resource_group(s, reserve(s)))
     managed_in_zone_a(s, targeting("cr-01") | {"placement": {"availabilityZone": "us-west-2b"}})
+
+
+@case(WARN)
+def three_reserved_and_spread_over_zones(s):
+    """https://dev.classmethod.jp/en/articles/ec2-auto-scaling-reservations-then-balanced/"""
+    reservation = reserve(s, instanceCount=3, instanceMatchCriteria="targeted")
+    s.nodes(**targeting(reservation.id)).set(desiredCapacity=3)

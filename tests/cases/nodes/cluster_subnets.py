@@ -16,6 +16,7 @@ def one_zone(s, count):
     zone=[{"availabilityZone": None, "availabilityZoneId": "use1-az3"}, {"availabilityZone": "us-west-2-lax-1a"}],
 )
 def barred_zone(s, zone):
+    """https://github.com/awslabs/cdk-eks-blueprints/issues/907"""
     vpc_config(s, subnetIds=[subnet.id for subnet in (*s.private, s.subnet("third", "10.0.20.0/24", **zone))])
 
 
@@ -38,3 +39,14 @@ def served(s, why):
 @case(PASS, token=SOURCES)
 def second_subnet_from_an_unread_resource(s, token):
     vpc_config(s, subnetIds=[s.private[0].id, id_from(s, token, "subnet-0f")])
+
+
+@case(BLOCK, count=[1, 2])
+def one_literal_id(s, count):
+    """https://github.com/pulumi/pulumi-eks/issues/311"""
+    vpc_config(s, subnetIds=["subnet-0123456789abcdef0"] * count)
+
+
+@case(PASS)
+def two_literal_ids(s):
+    vpc_config(s, subnetIds=["subnet-0e", "subnet-0f"])

@@ -1,4 +1,5 @@
 from ..case import BLOCK, PASS, WARN, cases_of
+from ..parts import AL2, AL2023
 
 case = cases_of("node-ami")
 
@@ -7,8 +8,10 @@ case = cases_of("node-ami")
     BLOCK,
     pair=[
         (None, ["t4g.large"]),
+        (None, ["c9g.large"]),
+        ("AL2023_ARM_64_NVIDIA", ["g4dn.xlarge"]),
         ("AL2023_x86_64_STANDARD", ["m6i.large", "im4gn.large"]),
-        ("BOTTLEROCKET_ARM_64", ["g4dn.xlarge"]),
+        ("BOTTLEROCKET_ARM_64", ["m6a.xlarge"]),
         ("AL2023_ARM_64_STANDARD", None),
     ],
 )
@@ -23,6 +26,8 @@ def type_in_the_template(s):
 
 @case(BLOCK)
 def al2_on_its_own_version(s):
+    """https://github.com/eksctl-io/eksctl/issues/8421"""
+    s.cluster.set(version="1.33")
     s.managed(amiType="AL2_x86_64", version="1.33")
 
 
@@ -41,7 +46,7 @@ def al2_on_the_clusters_version(s):
 @case(
     PASS,
     pair=[
-        ("AL2023_ARM_64_STANDARD", ["c7gn.large", "g5g.xlarge", "x2gd.large", "p6e-gb200.36xlarge"]),
+        ("AL2023_ARM_64_NVIDIA", ["c7gn.large", "g5g.xlarge", "x2gd.large", "p6e-gb200.36xlarge"]),
         ("AL2_x86_64_GPU", ["g5.xlarge", "gr6.4xlarge", "q9g.large"]),
     ],
 )
@@ -52,3 +57,25 @@ def matching(s, pair):
 @case(PASS)
 def own_image(s):
     s.nodes("managed", instanceType="t4g.medium")
+
+
+@case(BLOCK, shape=["managed", "template", "instance"])
+def parameter_for_another_architecture(s, shape):
+    s.nodes(shape, instanceType="m7g.large", **{"ami" if shape == "instance" else "imageId": AL2})
+
+
+@case(WARN)
+def parameter_for_some_of_the_types(s):
+    s.nodes("managed", instanceType=None, imageId=AL2).set(instanceTypes=["m6i.large", "m7g.large"])
+
+
+@case(BLOCK)
+def parameter_that_was_never_published(s):
+    s.cluster.set(version="1.33")
+    s.nodes(imageId=AL2.replace("1.31", "1.33"))
+
+
+@case(PASS)
+def parameters_for_arm(s):
+    s.nodes(instanceType="m7g.large", imageId=AL2.replace("linux-2", "linux-2-arm64"))
+    s.nodes(name="new", instanceType="m7g.large", imageId=AL2023.replace("x86_64", "arm64"), user_data=s.node_config)

@@ -26,18 +26,27 @@ def kept_by_eks(s, setting):
     extra=[
         {"diskSize": 80},
         {"remoteAccess": {"ec2SshKey": "key"}},
-        {"instanceTypes": ["m6i.large"]},
-        {"version": "1.31"},
-        {"releaseVersion": "1"},
-        {"amiType": "AL2_x86_64"},
     ],
 )
 def on_the_group_too(s, extra):
+    """https://github.com/pulumi/pulumi-eks/issues/1228"""
     s.nodes("managed").set(**extra)
+
+
+@case(PASS, first=BLOCK, extra=[{"instanceTypes": ["m6i.large"]}, {"version": "1.31"}, {"releaseVersion": "ami-0abc"}])
+def refused_at_creation_and_copied_by_an_import(s, extra):
+    """https://github.com/terraform-aws-modules/terraform-aws-eks/issues/1386"""
+    s.nodes("managed").set(amiType="CUSTOM", **extra)
+
+
+@case(WARN, first=BLOCK)
+def ami_type_beside_an_image(s):
+    s.nodes("managed").set(amiType="AL2_x86_64")
 
 
 @case(WARN)
 def spot_market(s):
+    """https://github.com/hashicorp/terraform-provider-aws/issues/15118"""
     s.managed(template={"instanceMarketOptions": {"marketType": "spot"}})
 
 
@@ -52,8 +61,9 @@ def unset_in_effect(s):
     s.managed("plain", diskSize=80)
 
 
-@case(BLOCK)
+@case(PASS, first=BLOCK)
 def image_and_version_from_the_cluster(s):
+    """https://github.com/pulumi/pulumi-eks/issues/1283"""
     s.cluster.set(version=None)
     s.nodes("managed", imageId=computed("ami-0abc", s.cluster)).set(version=s.cluster["version"])
 

@@ -9,6 +9,7 @@ case = cases_of("userdata-bootstrap")
 
 @case(BLOCK, shape=SHAPES, name=["my-cluster", "shop"])
 def wrong_name(s, shape, name):
+    """https://github.com/eksctl-io/eksctl/issues/3563"""
     pool = s.nodes(
         shape, user_data=f"#!/bin/bash\n/etc/eks/bootstrap.sh --kubelet-extra-args '--v=2 x' \\\n  {name} 2>&1"
     )
@@ -39,6 +40,7 @@ def incomplete_node_config(s, shape):
 
 @case(BLOCK)
 def script_on_al2023(s):
+    """https://github.com/awslabs/amazon-eks-ami/issues/1885"""
     s.nodes(imageId=AL2023)
 
 
@@ -88,3 +90,9 @@ def merged_parts_or_nodeadm(s):
     s.nodes(
         name="own", user_data=mime((NODE_CONFIG, PARTIAL), (SCRIPT, "#!/bin/bash\nnodeadm init -c file:///etc/a.yaml"))
     )
+
+
+@case(PASS, option=["--help", "-h"])
+def instance_that_only_prints_the_help(s, option):
+    script = f"#!/bin/bash\n/etc/eks/bootstrap.sh {option}"
+    s.add("ec2.Instance", "builder", ami=AL2023, instanceType="m6i.large", subnetId=s.public[0].id, userData=script)

@@ -18,6 +18,7 @@ case = cases_of("userdata-format")
     ami=[None, "AL2_x86_64"],
 )
 def not_mime(s, text, ami):
+    """https://github.com/hashicorp/terraform-provider-aws/issues/15007"""
     merged(s, text, ami)
 
 
@@ -103,3 +104,9 @@ def toml_completed_at_boot(s):
 @case(PASS)
 def mime_with_nothing_in_it(s):
     merged(s, mime())
+
+
+@case(PASS)
+def script_with_a_charset_before_the_node_config(s):
+    """https://github.com/terraform-aws-modules/terraform-aws-eks/issues/3094"""
+    s.nodes("managed", user_data=mime((f'{SCRIPT}; charset="us-ascii"', TUNING), (NODE_CONFIG, s.node_config)))

@@ -20,6 +20,7 @@ def part_with_nothing_to_run(s):
 
 @case(BLOCK, shape=SHAPES)
 def no_marker(s, shape):
+    """https://github.com/eksctl-io/eksctl/issues/3208"""
     s.nodes(shape, user_data=s.bootstrap.partition("\n")[2])
 
 
