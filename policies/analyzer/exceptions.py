@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from ..audit import Finding
+from ..config.document import Document
 from ..inputs import InputError, parse_json, read_file
 from ..sources.places import CONFIG_FLAG, Places
 
@@ -24,9 +25,6 @@ class PulumiExceptions:
     def _in_files(self) -> set[tuple[str, str]]:
         places, found = self._locate(), set[tuple[str, str]]()
         for name in places.values_of(CONFIG_FLAG):
-            # The engine has refused the file already if it is a version 2 file of another shape.
-            with suppress(InputError, AttributeError, LookupError, TypeError):
-                exceptions = parse_json(read_file(places.working / name))["exceptions"].values()
-                matches = (match for exception in exceptions for match in exception["match"])
-                found.update((rule, urn) for it in matches for rule in it["policies"] for urn in it["targets"])
+            with suppress(InputError):  # the engine has accepted the file, which may be another pack's
+                found.update(Document.read(parse_json(read_file(places.working / name)), ()).exceptions)
         return found

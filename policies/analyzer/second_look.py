@@ -50,11 +50,11 @@ class SecondLook:
         if wanted and self._state.export_again():
             so_far = self._view(at_start)
             findings, _ = self._judged(so_far, urn)
-        findings = [it for it in findings if self._is_due(it, so_far.reached[urn], so_far, at_start)]
-        if any(self._catalog[finding.rule].explained_by for finding in findings):
-            findings = self._without_excused_symptoms(findings, so_far, at_start)
+        resource = so_far.reached[urn]
+        if not resource.exists and any(finding.blocks for finding in findings):
+            findings = self._true_of_an_import(findings, so_far, resource)
         gc.collect(0)  # the pack runs with automatic collection off, and an update can build many models
-        return findings
+        return [it for it in findings if self._is_due(it, resource, so_far, at_start)]
 
     def _view(self, at_start: Snapshot) -> SoFar:
         latest = self._state.latest or at_start
@@ -75,9 +75,16 @@ class SecondLook:
         subject = Subject(so_far.resources, about_to_deploy=resource, not_reached=unsettled)
         return self._audit(subject, note_missing).findings, missing
 
+    def _true_of_an_import(self, findings: list[Finding], so_far: SoFar, resource: Resource) -> list[Finding]:
+        """`Analyze` does not tell a new resource from an imported one, which may predate what AWS now refuses."""
+        resource.receive_outputs({"id": resource.urn}.get)
+        blocks = {finding.identity for finding in self._judged(so_far, resource.urn)[0] if finding.blocks}
+        resource.receive_outputs(dict[str, object]().get)
+        return [finding for finding in findings if not finding.blocks or finding.identity in blocks]
+
     def _is_due(self, finding: Finding, resource: Resource, so_far: SoFar, at_start: Snapshot) -> bool:
-        if finding.site.urn != resource.urn:
-            return self._may_block_another(finding, so_far, at_start)
+        if finding.site.urn != resource.urn and self._may_be_excepted(finding, so_far, at_start):
+            return False
         if resource.type == tokens.CLUSTER:
             # A cluster is started while NAT gateways, routes and policies are still being made, and comes up anyway.
             return finding.blocks
@@ -85,35 +92,22 @@ class SecondLook:
         is_grave = self._catalog[finding.rule].level is Level.MANDATORY and (finding.is_certain or bool(finding.note))
         return finding.blocks or is_grave
 
-    def _may_block_another(self, finding: Finding, so_far: SoFar, at_start: Snapshot) -> bool:
-        """For a fault in, say, a launch template: whether it may stop the node pool that is being analyzed.
+    def _may_be_excepted(self, finding: Finding, so_far: SoFar, at_start: Snapshot) -> bool:
+        """For a fault in, say, the launch template of the node pool that is being analyzed.
 
-        The engine puts a finding on the analyzed resource, where a Pulumi exception for the template does not match.
+        The engine would put it on the pool, where a Pulumi exception for the template does not match. So if there may
+        be one, the finding waits for the end of the update, and lands on the template.
         """
-        if not finding.blocks or self._exceptions.in_file(finding):
-            return False
-        if not self._exceptions.may_be_in_cloud:
+        if self._exceptions.in_file(finding):
             return True
-        # Pulumi Cloud's exceptions are out of view. One is made for a finding in a preview, so a fault in a value that
-        # the preview could not know has none.
+        if not self._exceptions.may_be_in_cloud:
+            return False
+        # Pulumi Cloud's exceptions are out of view. But they are made for what a preview reports, and a preview cannot
+        # judge a value that is computed from a new resource.
         site = so_far.reached.get(finding.site.urn)
         sources = site.edges_of(finding.path.partition(".")[0]) if site else ()
         recorded, old = so_far.snapshot.states, at_start.states
-        return any(recorded.get(urn, {}).get("id") != old.get(urn, {}).get("id") for urn in sources)
-
-    def _without_excused_symptoms(self, findings: list[Finding], so_far: SoFar, at_start: Snapshot) -> list[Finding]:
-        """A preview reports a root cause in place of its symptom. If the cause is excused, so is the symptom."""
-        whole = self._audit(Subject(so_far.resources), lambda model, result: result)
-        unexplained = {finding.identity for finding in whole.findings}
-
-        def stands(symptom: Finding) -> bool:
-            rules, places = self._catalog[symptom.rule].explained_by, {it.site.urn for it in symptom.remedies}
-            causes = (it for it in whole.findings if it.rule in rules and it.site.urn in places)
-            return symptom.identity in unexplained or any(
-                self._may_block_another(cause, so_far, at_start) for cause in causes
-            )
-
-        return [finding for finding in findings if stands(finding)]
+        return all(recorded.get(urn, {}).get("id") == old.get(urn, {}).get("id") for urn in sources)
 
 
 def _is_left_alone(inputs: Properties, at_start: Snapshot) -> bool:

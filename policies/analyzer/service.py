@@ -14,8 +14,7 @@ from ..audit.checks import Run
 from ..audit.ledger import Ledger
 from ..config import Catalog, Config, Setting
 from ..graph import Doubt, Resource
-from ..model import Stack
-from ..model.core.entity import read_types
+from ..model import Stack, read_types
 from ..rules import Level
 from ..sources.gather import Sources
 from ..sources.own_state import Operation, OwnState, Snapshot
@@ -41,11 +40,12 @@ class Analyzer:
         self, catalog: Catalog, responses: Responses, operation: Operation | None, locate: Callable[[], Places]
     ) -> None:
         self._catalog, self._responses, self._operation, self._locate = catalog, responses, operation, locate
+        self._organization = operation.organization if operation else ""
         self._sent, self._sources, self._report = Sent(), Sources(locate), ReportFile(catalog, locate)
         self._reported: dict[tuple[str, str, str], list[Finding]] = {}
         # Providers and components have no "/" in their types, and no state that a rule compares.
         self._stateful_types = {token for token in read_types() if "/" in token}
-        self._needs_state = False
+        self._needs_state = self._has_prefetched = False
         self._state: OwnState | None = None
         self._second_look: second_look.SecondLook | None = None
         self._apply(Config(catalog))
@@ -70,7 +70,7 @@ class Analyzer:
         for rule in self._remediating:
             resource = self._sent.resource(message, Properties(message))
             moves = moves_for(rule, resource)
-            if moves and not Ledger(self._config, resource.stack_name).excuse(rule, resource):
+            if moves and not Ledger(self._config, resource.stack_name, self._organization).excuse(rule, resource):
                 properties = moved(message.properties, moves)
                 message.properties = properties.SerializeToString()
                 response += self._responses.remediation(rule, properties)
@@ -82,6 +82,8 @@ class Analyzer:
         inputs = self._sent.inputs[message.urn] = Properties(message)
         if not self._needs_state and message.type in self._stateful_types:
             self._read_own_state()
+        if self._state and not self._has_prefetched and self._state.has_arrived:
+            self._prefetch()
         findings, passed = self._judged_alone(inputs)
         if self._second_look and message.type in second_look.TYPES:
             findings += self._not_yet_reported(self._second_look.findings(inputs))
@@ -97,7 +99,8 @@ class Analyzer:
         is_preview = self._operation is not None and self._operation.is_preview
         result = self._audit(Subject(resources, is_preview=is_preview), self._report.write)
         findings = self._not_yet_reported(result.findings)
-        idle = self._idle(result, is_judged=bool(resources))
+        # A rule whose findings all came at `Analyze` says nothing here, and has not passed either.
+        idle = {**result.not_applicable, **{it.rule: "It reported on a resource." for it in result.findings}}
         for finding in findings:
             idle.pop(finding.rule, None)
         return self._responses.diagnostics(findings) + not_applicable(idle)
@@ -118,6 +121,12 @@ class Analyzer:
             exceptions = PulumiExceptions(self._locate, may_be_in_cloud=operation.is_on_pulumi_cloud)
             self._second_look = second_look.SecondLook(self._sent, self._state, self._catalog, self._audit, exceptions)
 
+    def _prefetch(self) -> None:
+        """The state names the stacks that this one refers to. They are exported while the program still runs."""
+        self._has_prefetched = True
+        if isinstance(old := self._old_state(), list):
+            self._sources.prefetch(old, self._organization, self._config.external)
+
     def _old_state(self) -> list[Resource] | Doubt | None:
         if self._state is None:
             return _TURNED_OFF if self._needs_state and self._operation and self._operation.export else None
@@ -125,8 +134,7 @@ class Analyzer:
         return at_start if isinstance(at_start, Doubt) else at_start.resources
 
     def _audit(self, subject: Subject, finish: Callable[[Stack, Result], Result]) -> Result:
-        organization = self._operation.organization if self._operation else ""
-        subject = subject._replace(organization=organization, old_state=self._old_state)
+        subject = subject._replace(organization=self._organization, old_state=self._old_state)
         return audit(subject, self._config, self._sources, finish)
 
     def _judged_alone(self, inputs: Properties) -> tuple[list[Finding], frozenset[str]]:
@@ -142,7 +150,9 @@ class Analyzer:
             run.rule(rule, own)
             if run.passed > before:
                 passed.append(rule.name)
-        findings = audit_alone(resource, checks, self._config, self._old_state) if run.raised else []
+        findings = (
+            audit_alone(resource, checks, self._config, self._old_state, self._organization) if run.raised else []
+        )
         return self._not_yet_reported(findings), frozenset(passed)
 
     def _whole_stack(self, entries: Any) -> list[Resource]:
@@ -164,14 +174,6 @@ class Analyzer:
                 earlier.append(finding)
                 new.append(finding)
         return new
-
-    def _idle(self, result: Result, *, is_judged: bool) -> dict[str, str]:
-        """The policies that must not count as passed at `AnalyzeStack`, with the reason for each."""
-        if not (is_judged and self._config.active):
-            return {rule.name: "Nothing is judged." for rule in self._catalog}
-        turned_off = {rule.name: "Turned off." for rule in self._catalog if self._config.level(rule) is Level.DISABLED}
-        reported = {finding.rule: "Reported on a resource." for finding in result.findings}
-        return {**result.not_applicable, **turned_off, **reported}
 
 
 def _setting(policy: Any) -> Setting:

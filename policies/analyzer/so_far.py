@@ -13,8 +13,8 @@ from typing import Any
 from ..graph import Resource
 from ..graph.props import Reader
 from ..graph.values import ENCRYPTED, decode
+from ..model import read_types
 from ..model.core import tokens
-from ..model.core.entity import read_types
 from ..sources.own_state import Snapshot
 from ..sources.state import State
 from .sent import AUTO_NAMES, Sent

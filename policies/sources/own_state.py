@@ -92,6 +92,10 @@ class OwnState:
         """The newest export during an update, if there has been one since the start."""
         self._paused_until = 0.0
 
+    @property
+    def has_arrived(self) -> bool:
+        return self._first.done()
+
     @cached_property
     def at_start(self) -> Snapshot | Doubt:
         """The state before the change. In an update, read it before the engine may change a resource."""
