@@ -1,11 +1,13 @@
 """Programs that use awsx and pulumi-eks: what the model infers, and how findings are worded."""
 
+import cProfile
+
 import pytest
 
 from policies.testing.engine import configure, diagnostics_in, requests_for
-from policies.testing.program import Secret, encoded
+from policies.testing.program import Lookup, Secret, encoded
 from policies.testing.runner import check, connect, preview
-from policies.testing.shop import ANYWHERE, mime
+from policies.testing.shop import ANYWHERE, mime, trusting
 
 from .cases import CASES
 from .components import Components, as_components, without_edges
@@ -130,7 +132,7 @@ def test_of_two_clusters_a_group_may_belong_to_either():
     assert findings(program, deployed=False) == []
 
 
-@pytest.mark.parametrize("sign", ["subnets", "parent", "dependency"])
+@pytest.mark.parametrize("sign", ["subnets", "parent", "dependency", "wrapper"])
 def test_of_two_clusters_a_group_belongs_to_the_one_that_it_points_at(sign):
     program, vpc, new, _ = two_clusters()
     subnets = vpc.ids("Private") if sign == "subnets" else None
@@ -139,6 +141,9 @@ def test_of_two_clusters_a_group_belongs_to_the_one_that_it_points_at(sign):
         component.under(new.component)
     elif sign == "dependency":
         component.after(new.group)
+    elif sign == "wrapper":
+        component.under(wrapper := program.component("acme:index:Platform", "new"))
+        new.component.under(wrapper)
     assert only(program, "node-ami", deployed=False).blocks
 
 
@@ -216,6 +221,35 @@ def test_the_profile_of_a_bastion_is_not_taken_for_that_of_the_nodes():
     program.add("ec2.Instance", "bastion", subnetId=vpc.subnets["Public"][0].id, iamInstanceProfile=profile["name"])
     program.node_group(cluster, {"name": "made-elsewhere"})
     assert findings(program, deployed=False) == []
+
+
+@pytest.mark.parametrize("is_made_by_cluster", [False, True])
+def test_a_node_role_that_is_read_from_the_clusters_outputs(is_made_by_cluster):
+    program, _, cluster = with_cluster()
+    holder = program.component("eks:index:ServiceRole", "shop-eksRole").under(cluster.component)
+    program.add("iam.Role", "shop-eksRole-role", assumeRolePolicy=trusting("eks.amazonaws.com")).under(holder)
+    role = program.node_role()
+    if is_made_by_cluster:
+        holder = program.component("eks:index:ServiceRole", "shop-instanceRole").under(cluster.component)
+        role = program.node_role("shop-instanceRole", policies=(), parent=holder)
+    program.managed_group(cluster, role, nodeRoleArn=computed(Lookup(role["arn"]), cluster.component))
+    found = [(it.rule, it.site.name) for it in findings(program, deployed=False)]
+    assert found == [("node-iam", "shop-instanceRole-role")] * is_made_by_cluster
+
+
+def test_work_grows_in_line_with_the_number_of_clusters():
+    def calls(count):
+        program = Components()
+        for number in range(count):
+            cluster = program.cluster(program.vpc(f"net{number}"), f"shop{number}")
+            role = program.node_role(f"node{number}")
+            program.managed_group(cluster, role, f"managed{number}")
+            program.node_group(cluster, program.profile(role, f"node{number}"), f"own{number}")
+        states, profile = program.states(deployed=False), cProfile.Profile()
+        profile.runcall(check, states)
+        return sum(entry.callcount for entry in profile.getstats())
+
+    assert calls(48) < 2.3 * calls(24)
 
 
 # The edges of awsx's outputs.

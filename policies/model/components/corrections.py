@@ -20,13 +20,18 @@ _FROM_THE_CLUSTER = {
     t.LAUNCH_CONFIGURATION: ("userData",),
 }
 """The properties that a node group component computes from its cluster."""
+_ROLE_KEYS = ("nodeRoleArn", "role", "principalArn")
 _GROUP_KEYS = ("securityGroupId", "sourceSecurityGroupId")
 
 
 def corrected_edges(stack: Stack, resource: Resource, key: str, edges: list[Resource]) -> list[Resource]:
     if resource.type in _ROUTING:
         return edges if key in _NOT_ABOUT_ROUTING else _without_incidental(stack, edges)
+    if key in _ROLE_KEYS and _has(edges, t.EKS_COMPONENT):
+        return _with_roles(stack, edges, is_for_nodes=resource.type in (t.NODE_GROUP, t.INSTANCE_PROFILE))
     component = maker_of(stack, resource)
+    if component is None and "securitygroup" in key.lower():
+        return [*edges, *_inside_core(stack, edges, t.SECURITY_GROUP)]
     if component is None or component.type not in (t.EKS_COMPONENT, *NODE_COMPONENTS):
         return edges
     if key == "iamInstanceProfile":
@@ -49,6 +54,25 @@ def corrected_edges(stack: Stack, resource: Resource, key: str, edges: list[Reso
 
 def _has(edges: list[Resource], token: str) -> bool:
     return any(edge.type == token for edge in edges)
+
+
+def _inside_core(stack: Stack, edges: list[Resource], token: str) -> list[Resource]:
+    """The children that a cluster's `core` output holds without an edge to them. Its edges go on to the network."""
+    is_core = _has(edges, t.CLUSTER) and (_has(edges, t.SUBNET) or _has(edges, t.ROLE))
+    components = [edge for edge in edges if is_core and edge.type == t.EKS_COMPONENT]
+    return [child for component in components for child in made_by(stack, component, token) if child not in edges]
+
+
+def _with_roles(stack: Stack, edges: list[Resource], *, is_for_nodes: bool) -> list[Resource]:
+    """`cluster.instanceRoles[0].arn` has an edge to the component, and perhaps none to the role.
+
+    That is the node role that the component made, or else one that it was given, and never the control plane's.
+    """
+    others = [edge for edge in edges if edge.type != t.EKS_COMPONENT]
+    if _has(edges, t.ROLE):
+        return others if is_for_nodes else [*others, *_inside_core(stack, edges, t.ROLE)]
+    roles = (role for edge in edges for role in made_by(stack, edge, t.ROLE))
+    return [*others, *(role for role in roles if is_for_nodes and role.name.endswith("-instanceRole-role"))]
 
 
 def _without_incidental(stack: Stack, edges: list[Resource]) -> list[Resource]:

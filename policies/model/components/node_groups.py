@@ -22,6 +22,9 @@ _SUBNET_KEYS = {
     t.SCALING_GROUP: "vpcZoneIdentifiers",
     t.CLOUDFORMATION_STACK: "templateBody",
 }
+_ANY = object()
+_MOST_CANDIDATES = 20
+"""Offering more to every node group would take quadratic time, and decide nothing."""
 _LAUNCHERS = (t.LAUNCH_TEMPLATE, t.LAUNCH_CONFIGURATION)
 
 
@@ -41,14 +44,7 @@ def _clusters_of(stack: Stack, component: Resource) -> list[Resource]:
         return pointed_at
     if any(type_in(urn) in (t.CLUSTER, t.EKS_COMPONENT) for urn in urns):
         return []  # one that is read with get()
-    clusters = stack.shared(_clusters_by_origin).get(component.origin, [])
-    for group in made_by(stack, component, *_SUBNET_KEYS):
-        clusters = [cluster for cluster in clusters if not graph.accounts.are_apart(group, cluster)]
-        vpcs = kinds.vpcs_of(graph, group)
-        nearby = [it for it in clusters if not vpcs or not (its := kinds.vpcs_of(graph, it)) or vpcs & its]
-        if clusters and not nearby and stack.caveat(_may_be_elsewhere(component, "its subnets are in another VPC")):
-            return []
-        clusters = nearby or clusters
+    clusters = _clusters_near(stack, component)
     references = {urn for urn in urns if type_in(urn) == STACK_REFERENCE}
     # A reference that the cluster uses too supplies something that they share, such as the network.
     is_unexplained = references and any(references.difference(cluster.dependencies) for cluster in clusters)
@@ -68,13 +64,41 @@ def _cluster_behind(stack: Stack, resource: Resource) -> list[Resource]:
     return made_by(stack, component, t.CLUSTER) if component.type == t.EKS_COMPONENT else []
 
 
-def _clusters_by_origin(stack: Stack) -> dict[str, list[Resource]]:
-    """A node group component takes a cluster component, so a plain cluster counts only where there is none."""
-    plain: dict[str, list[Resource]] = {}
-    made: dict[str, list[Resource]] = {}
-    for cluster in stack.graph.of_type(t.CLUSTER):
-        (made if is_made_by(stack, cluster, t.EKS_COMPONENT) else plain).setdefault(cluster.origin, []).append(cluster)
-    return plain | made
+def _clusters_near(stack: Stack, component: Resource) -> list[Resource]:
+    """Those in the same component of the program's own, if any, and among them those in the nodes' VPC."""
+    graph, index = stack.graph, stack.shared(_cluster_index)
+    scopes = (*(it.urn for it in graph.ancestors(component)), "")
+    scope = next(((component.origin, urn) for urn in scopes if (component.origin, urn, _ANY) in index), None)
+    groups = made_by(stack, component, *_SUBNET_KEYS)
+    if scope is None or not groups:
+        return []
+    clusters = index[*scope, _ANY]
+    if vpcs := kinds.vpcs_of(graph, groups[0]):
+        places = (*sorted(vpcs, key=lambda vpc: (vpc.urn, vpc.name)), None)
+        if nearby := [cluster for vpc in places for cluster in index.get((*scope, vpc), [])[: _MOST_CANDIDATES + 1]]:
+            clusters = list(dict.fromkeys(nearby))
+        elif stack.caveat(_may_be_elsewhere(component, "its subnets are in another VPC")):
+            return []
+    if len(clusters) > _MOST_CANDIDATES:
+        return []
+    return [cluster for cluster in clusters if not graph.accounts.are_apart(groups[0], cluster)]
+
+
+def _cluster_index(stack: Stack) -> dict[tuple[str, str, object], list[Resource]]:
+    """Clusters by their stack, by each ancestor or none, and by their VPC, which is None where it is not known.
+
+    A node group component takes a cluster component, so a plain cluster counts only in a stack that has none.
+    """
+    graph = stack.graph
+    made = {cluster for cluster in graph.of_type(t.CLUSTER) if is_made_by(stack, cluster, t.EKS_COMPONENT)}
+    origins = {cluster.origin for cluster in made}
+    index: dict[tuple[str, str, object], list[Resource]] = {}
+    for cluster in graph.of_type(t.CLUSTER):
+        if cluster in made or cluster.origin not in origins:
+            for urn in (*(it.urn for it in graph.ancestors(cluster)), ""):
+                for vpc in (_ANY, *(kinds.vpcs_of(graph, cluster) or [None])):
+                    index.setdefault((cluster.origin, urn, vpc), []).append(cluster)
+    return index
 
 
 def inherits_subnets(stack: Stack, group: Resource) -> bool:
@@ -106,7 +130,7 @@ def profiles_of(stack: Stack, component: Resource) -> list[Resource]:
     doubt = Doubt(f"the instance profile of {component} is not known yet", "preview again once it is deployed", True)
     if not (unused or defaults) or stack.caveat(doubt):  # it may have been given a profile's name instead
         return []
-    return unused if len(unused) >= takers else [*unused, *defaults]
+    return [] if len(unused) > _MOST_CANDIDATES else unused if len(unused) >= takers else [*unused, *defaults]
 
 
 def _unused_profiles(stack: Stack) -> dict[str, tuple[list[Resource], int]]:
