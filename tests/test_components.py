@@ -5,7 +5,7 @@ import cProfile
 import pytest
 
 from policies.testing.engine import configure, diagnostics_in, requests_for
-from policies.testing.program import Lookup, Secret, encoded
+from policies.testing.program import Lookup, Secret, computed, encoded
 from policies.testing.runner import check, connect, preview
 from policies.testing.shop import ANYWHERE, mime, trusting
 
