@@ -7,7 +7,7 @@ import pytest
 from policies.testing.engine import configure, diagnostics_in, requests_for
 from policies.testing.program import Lookup, Secret, computed, encoded
 from policies.testing.runner import check, connect, preview
-from policies.testing.shop import ANYWHERE, mime, trusting
+from policies.testing.shop import ANYWHERE, NODE_POLICIES, mime, trusting
 
 from .cases import CASES
 from .components import Components, as_components, without_edges
@@ -231,7 +231,7 @@ def test_a_node_role_that_is_read_from_the_clusters_outputs(is_made_by_cluster):
     role = program.node_role()
     if is_made_by_cluster:
         holder = program.component("eks:index:ServiceRole", "shop-instanceRole").under(cluster.component)
-        role = program.node_role("shop-instanceRole", policies=(), parent=holder)
+        role = program.node_role("shop-instanceRole", policies=NODE_POLICIES[1:], parent=holder)
     program.managed_group(cluster, role, nodeRoleArn=computed(Lookup(role["arn"]), cluster.component))
     found = [(it.rule, it.site.name) for it in findings(program, deployed=False)]
     assert found == [("node-iam", "shop-instanceRole-role")] * is_made_by_cluster
