@@ -112,6 +112,12 @@ def test_an_error_finds_its_rules(text, names):
     assert [rule.name for rule in rules_for_error(text, [QUOTA, SPARE])] == names
 
 
+def test_a_rule_that_lists_only_the_code_is_found_beside_one_that_lists_the_wording():
+    bare = Rule("bare", Level.ADVISORY, "Bare.\nErrors:\n    QuotaLimitExceeded")
+    line = "api error QuotaLimitExceeded: vpc-09f8 has no spare addresses left"
+    assert list(rules_for_error(line, [QUOTA, SPARE, bare])) == [bare, SPARE]
+
+
 def test_every_documented_error_finds_its_rule_inside_a_longer_line():
     for rule in WITH_OWN:
         for error in rule.documentation.errors:

@@ -21,7 +21,7 @@ def rules_for_error(text: str, rules: Iterable[Rule]) -> dict[Rule, str]:
     """The rules that fit best, each with its documented error.
 
     `text` may be part of an error, or a whole line with the user's own ids in it. A match of the wording is preferred
-    to one of the error code alone, which many errors share.
+    to one of the error code alone, which many errors share, unless a rule lists just that code.
     """
     errors = [(rule, error) for rule in rules for error in rule.documentation.errors]
     words = _words(text)
@@ -29,7 +29,7 @@ def rules_for_error(text: str, rules: Iterable[Rule]) -> dict[Rule, str]:
         return {}
     pairs, codes = set(pairwise(words)), set(_CODE.findall(text))
     containing = {rule: error for rule, error in reversed(errors) if _contains(_words(error), words)}
-    worded = {rule: error for rule, error in reversed(errors) if _share(error, pairs) >= _ENOUGH}
+    worded = {rule: error for rule, error in reversed(errors) if error in codes or _share(error, pairs) >= _ENOUGH}
     coded = {rule: error for rule, error in reversed(errors) if codes.intersection(_CODE.findall(error))}
     return dict(sorted((containing or worded or coded).items(), key=lambda match: match[0].name))
 

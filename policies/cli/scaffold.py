@@ -33,7 +33,7 @@ _FROM_TEMPLATES = {
 }
 # The command is left out of the copy, since it needs libraries that a preview does not.
 _NOT_COPIED = {"__pycache__", "cli", "__main__.py", _REQUIREMENTS}
-_REQUIREMENT = re.compile(r"^ *([A-Za-z0-9][\w.-]*)([^#\r\n]*)", re.M)
+_REQUIREMENT = re.compile(r"(?:^|\r) *([A-Za-z0-9][\w.-]*)([^#\r\n]*)", re.M)
 
 
 def write_pack(folder: Path) -> Iterator[tuple[str, bool]]:
