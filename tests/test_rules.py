@@ -1,4 +1,4 @@
-"""Every case in `tests/cases`, at a first preview and deployed."""
+"""Every case in `tests/cases`, at a first preview and deployed, or else as a change to a deployed stack."""
 
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
@@ -7,6 +7,8 @@ from policies.testing.runner import check, preview, verdicts
 from policies.testing.shop import Shop
 
 from .cases import CASES
+from .cases.case import CHANGE_CASES
+from .cases.changes.previews import by_the_command, by_the_pack
 from .catalog import CATALOG, RULES
 
 
@@ -27,6 +29,15 @@ def test_case(case, deployed):
     assert len(set(identities)) == len(identities), "give each fault a kind, a path or a detail of its own"
 
 
+@pytest.mark.parametrize("case", CHANGE_CASES, ids=lambda case: case.name)
+def test_change(case, tmp_path):
+    found = by_the_pack(*case.change(), tmp_path)
+    assert verdicts(found) == case.expected(in_file=False), "\n".join(it.message for it in found)
+    found = by_the_command(*case.change(), tmp_path)
+    assert sorted((it.rule, it.level.value) for it in found) == case.expected(in_file=True), [it.cause for it in found]
+    assert len({it.identity for it in found}) == len(found), "give each fault a kind, a path or a detail of its own"
+
+
 def described(finding):
     """Users put `fault` in their exemptions, so a change to one needs an upgrade step."""
     edits = ", ".join(
@@ -36,7 +47,7 @@ def described(finding):
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
-def test_messages(rule, snapshot):
+def test_messages(rule, snapshot, tmp_path):
     messages = {
         described(it)
         for case in CASES
@@ -45,10 +56,18 @@ def test_messages(rule, snapshot):
         for it in check(case.program().states(deployed=deployed), case.config).findings
         if it.rule == rule.name
     }
+    changes = [case for case in CHANGE_CASES if case.rule == rule.name]
+    found = [it for case in changes for it in by_the_command(*case.change(), tmp_path) if it.rule == rule.name]
+    messages |= set(map(described, found))
     assert "\n\n".join(sorted(messages)) + "\n" == snapshot.use_extension(OneFilePerRule)
 
 
-@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+@pytest.mark.parametrize("rule", [it for it in RULES if it.area == "changes"], ids=lambda rule: rule.name)
+def test_change_rule_fails_and_passes(rule):
+    assert {bool(case.in_pack[rule.name]) for case in CHANGE_CASES if case.rule == rule.name} == {True, False}
+
+
+@pytest.mark.parametrize("rule", [it for it in RULES if it.area != "changes"], ids=lambda rule: rule.name)
 def test_rule_fails_and_passes_in_both_phases(rule):
     cases = [case for case in CASES if case.rule == rule.name]
     assert {bool(case.first) for case in cases} == {bool(case.deployed) for case in cases} == {True, False}

@@ -17,8 +17,9 @@ with atheris.instrument_imports(include=["policies", "email", "shlex", "tomllib"
     from policies.report import FORMATS, Report, with_diagram
     from policies.sources.gather import Sources
     from policies.sources.places import Places
-    from policies.sources.state import read_state
+    from policies.sources.state import read_stack
 
+from policies.testing.change import Change
 from policies.testing.program import Program
 from policies.testing.shop import Shop, mime
 
@@ -31,9 +32,10 @@ _PLACEHOLDER = b"PLACEHOLDER0"
 
 def check_export(data: bytes) -> None:
     try:
-        subject = Subject(read_state(data, "file"), "file")
+        resources, before = read_stack(data, "file")
     except InputError:
         return
+    subject = Subject(resources, "file", old_state=lambda: before, is_preview=before is not None)
     result = audit(subject, CONFIG, Sources(Places.of_engine), with_diagram)
     if crashes := [finding.cause for finding in result.findings if finding.rule == INTERNAL_ERROR.name]:
         raise AssertionError(crashes)
@@ -72,12 +74,11 @@ def _user_data_seeds() -> list[bytes]:
 def _export_seeds() -> list[bytes]:
     shop = Shop()
     shop.nodes("cloudformation")
-    states = shop.states(deployed=False)
-    preview = {
-        "steps": [{"op": "update", "newState": it, "oldState": it} for it in states[:6]],
-        "changeSummary": {"same": 0},
-    }
-    return [json.dumps(it).encode() for it in (json.loads(shop.export()), preview)] + [_small_stack()]
+    export, old = json.dumps(json.loads(shop.export())).encode(), shop.states(deployed=True)
+    checkpoint = json.dumps({"checkpoint": {"latest": {"pending_operations": [{"resource": old[2]}]}}}).encode()
+    shop.cluster.set(version="1.33")
+    shop.public[0].set(cidrBlock="10.0.0.0/25")
+    return [export, checkpoint, gzip.compress(checkpoint), Change(shop, old).preview_json(), _small_stack()]
 
 
 def main() -> None:

@@ -44,9 +44,14 @@ class Resource:
     """The URNs that it may have had before this change."""
     deletes_before_replace = False
     """The program sets `deleteBeforeReplace`, or a preview's steps show the old one being deleted first."""
+    creates_before_delete: bool | None = None
+    """The program sets `deleteBeforeReplace` to false, or a preview's steps show the new one being created first.
+    None where the source does not say."""
     is_retained_on_delete = False
     is_interrupted = False
-    """An update stopped while it was changing this resource, so AWS may differ from the state."""
+    """An update stopped or failed while it was changing this resource, so AWS may differ from the state."""
+    recorded_on = ""
+    """The day on which Pulumi last saw it change, such as `2026-03-01`. Only a state has it."""
     awaiting_deletion: Sequence[Resource] = ()
     """On a stack's first resource: what an earlier update replaced and did not get to delete. AWS still has them."""
     is_from_preview_file = False

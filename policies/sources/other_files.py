@@ -61,7 +61,7 @@ def refusal_of_bytes(data: bytes) -> InputError | None:
     if data[257:262] == b"ustar":
         seems = "a tar archive"
     # The patterns are ASCII, so dropping the other bytes lets them match UTF-16 text too.
-    text = re.sub(r"\0|\x1b\[[\d;]*m", "", data[:_HEAD_BYTES].decode("ascii", "ignore"))
+    text = re.sub(r"\x1b\[[\d;]*m", "", data[:_HEAD_BYTES].replace(b"\0", b"").decode("ascii", "ignore"))
     seems = seems or next((what for pattern, what in _TEXTS.items() if re.search(pattern, text, re.M)), None)
     return _refusal(seems) if seems else None
 
@@ -90,7 +90,7 @@ def _kind_of(document: Any) -> str | None:
         return "a policy configuration, which goes after --config"
     if all(isinstance(value, dict) and "secret" in value for value in document.values()):
         return "the output of `pulumi config --json`"
-    if document.keys().isdisjoint(("version", "deployment", "checkpoint", "resources")):
+    if type(document.get("version")) is not int and document.keys().isdisjoint(("checkpoint", "resources")):
         return "a list of named values, such as `pulumi stack output --json` prints"
     return None
 

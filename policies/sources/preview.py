@@ -68,6 +68,8 @@ def _old_states(steps: list[Step]) -> list[Any]:
             states.pop(str(new.get("urn")), None)  # `--refresh` found that it is gone
         elif isinstance(old, dict) and step["op"].startswith("delete") and old.get("delete"):
             leftovers.append(old)
+        elif step["op"] == "remove-pending-replace" and isinstance(old, dict):
+            states[str(old.get("urn"))] = old
         elif isinstance(old, dict):
             # The engine sets these two as it plans a replacement. They were not set before this change.
             states[str(old.get("urn"))] = {**old, "delete": False, "pendingReplacement": False}
@@ -84,7 +86,8 @@ def _planned(step: Step) -> Any:
     if step["op"] in _READS:
         return {**new, "external": True}
     if step["op"] in _CREATES and not new.get("external") and not _is_import(new, old):
-        return {**new, "id": "", "outputs": {"id": ""}, DELETES_FIRST: old.get("pendingReplacement")}
+        deletes_first = True if old.get("pendingReplacement") else False if old.get("delete") else None
+        return {**new, "id": "", "outputs": {"id": ""}, DELETES_FIRST: deletes_first}
     imported = step["op"].startswith("import") or step["op"] in _CREATES
     outputs = dict(old["outputs"]) if isinstance(old.get("outputs"), dict) and not imported else {}
     if step["op"] == "update":

@@ -63,7 +63,7 @@ def _document(data: bytes) -> State:
 def _is_stack(document: State) -> bool:
     if isinstance(document.get("deployment"), dict) or isinstance(document.get("checkpoint"), dict):
         return True
-    is_never_deployed = document.get("deployment", "") is None
+    is_never_deployed = document.get("deployment", "") is None and "version" in document
     return is_never_deployed or "steps" in document or "changeSummary" in document
 
 
@@ -88,7 +88,7 @@ def _deployed(deployment: State, origin: str, keep: Types) -> list[Resource]:
     resources = _resources(states + [state for state in unrecorded if not state.get("delete")], origin, keep)
     interrupted = {state["urn"] for state in pending}
     for resource in resources if interrupted else ():
-        resource.is_interrupted = resource.urn in interrupted
+        resource.is_interrupted |= resource.urn in interrupted
     return resources
 
 
@@ -133,6 +133,8 @@ def _resource(state: State, origin: str, keep: Types) -> Resource:
     resource.is_protected, resource.is_imported = state.get("protect") is True, bool(state.get("importID"))
     resource.aliases, resource.is_retained_on_delete = _texts(state, "aliases"), state.get("retainOnDelete") is True
     resource.deletes_before_replace = state.get(DELETES_FIRST) is True
+    resource.creates_before_delete = state.get(DELETES_FIRST) is False
+    resource.is_interrupted, resource.recorded_on = bool(state.get("initErrors")), _text(state, "modified")[:10]
     resource.is_stub = type_token == STACK_REFERENCE  # the engine withholds it. Only its `name` is of use
     if is_read and not inputs and not outputs:
         resource.note_nothing_was_sent()

@@ -157,6 +157,7 @@ def updated(urn: str, inputs: Properties, old: Properties, *, is_preview: bool) 
     """The outputs after an update in place. What AWS chose stays as in the `old` outputs, the id included."""
     outputs = created(urn, inputs)
     outputs |= {key: old[key] for key in outputs if key in old and key not in inputs}
+    outputs |= {key: old[key] for key in ("routes", "ingress", "egress") if key in old and key not in inputs}
     if isinstance(network := old.get("vpcConfig"), dict) and isinstance(outputs.get("vpcConfig"), dict):
         outputs["vpcConfig"]["clusterSecurityGroupId"] = network.get("clusterSecurityGroupId")
     if "latestVersion" in outputs:

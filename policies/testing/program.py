@@ -104,14 +104,16 @@ class Program:
         return f"urn:pulumi:{self.stack}::{self.project}::{types}::{resource.logical_name}"
 
     def states(self, *, deployed: bool | Callable[[Declared], bool]) -> list[State]:
-        rendering = _Rendering(self, deployed if callable(deployed) else lambda resource: deployed)
+        rendering = Rendering(self, deployed if callable(deployed) else lambda resource: deployed)
         return [rendering.state(resource) for resource in self.declared.values()]
 
     def export(self, *, deployed: bool = True) -> str:
         return json.dumps({"version": 3, "deployment": {"resources": self.states(deployed=deployed)}}, indent=1)
 
 
-class _Rendering:
+class Rendering:
+    """Works out each resource's state once, after those whose outputs it uses."""
+
     def __init__(self, program: Program, is_deployed: Callable[[Declared], bool]) -> None:
         self._program, self._is_deployed = program, is_deployed
         self._states: dict[int, State] = {}
@@ -125,13 +127,11 @@ class _Rendering:
         program, urn = self._program, self._program.urn(resource)
         edges: dict[str, set[str]] = {key: set() for key in resource.inputs}
         inputs = {key: self._value(value, edges[key]) for key, value in resource.inputs.items()}
-        outputs: State = {"id": "provider"} if resource is program.provider else {}
         if is_aws := resource.type.startswith("aws:"):
-            inputs = fake_aws.checked(urn, inputs)
-            exists = self._is_deployed(resource) and UNKNOWN not in json.dumps(inputs)
-            outputs = fake_aws.created(urn, inputs) | resource.recorded if exists else fake_aws.planned(inputs)
-        elif self._is_deployed(resource):
-            outputs |= resource.recorded
+            inputs, outputs = self._provided(resource, inputs)
+        else:
+            outputs = {"id": "provider"} if resource is program.provider else {}
+            outputs |= resource.recorded if self._is_deployed(resource) else {}
         return {
             "urn": urn,
             "type": resource.type,
@@ -143,6 +143,13 @@ class _Rendering:
             "dependencies": sorted(set(map(program.urn, resource.depends_on)).union(*edges.values())),
             "propertyDependencies": {key: sorted(urns) for key, urns in edges.items()},
         } | resource.state
+
+    def _provided(self, resource: Declared, inputs: State) -> tuple[State, State]:
+        """The inputs as the provider checks them, and the outputs that it gives."""
+        urn = self._program.urn(resource)
+        inputs = fake_aws.checked(urn, inputs)
+        exists = self._is_deployed(resource) and UNKNOWN not in json.dumps(inputs)
+        return inputs, fake_aws.created(urn, inputs) | resource.recorded if exists else fake_aws.planned(inputs)
 
     def _value(self, value: Any, edges: set[str]) -> Any:
         if isinstance(value, Apply):

@@ -1,1 +1,1 @@
-"""What an update does to a stack: the resources that it creates, replaces and deletes."""
+"""What a change does: the stack after it, compared with the stack before it."""
