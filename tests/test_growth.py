@@ -6,11 +6,12 @@ import pstats
 import pytest
 
 from policies.testing.engine import play, requests_for
+from policies.testing.program import computed
 from policies.testing.runner import connect
 from policies.testing.shop import Shop, trusting
 
 from .cases.capacity.parts import reserve, targeting
-from .cases.parts import inline, node_group, other_vpc, tcp, vpc_config
+from .cases.parts import endpoints, inline, node_group, other_vpc, tcp, vpc_config
 
 
 def block(number):
@@ -49,6 +50,48 @@ def pools_with_own_security_groups(s, numbers):
         s.add("ec2.SecurityGroupRule", f"r{n}", securityGroupId=control.id, type="ingress", **rule)
 
 
+def pools_that_share_a_security_group(s, numbers):
+    """Each pool also adds rules to it, as pulumi-eks's node groups do."""
+    shared = node_group(s, ingress=None, egress=None)
+    vpc_config(s, endpointPrivateAccess=True, securityGroupIds=[shared.id])
+    for n in numbers:
+        own = node_group(s, f"g{n}", egress=None)
+        s.nodes(name=f"p{n}", groups=[shared.id, own.id])
+        inbound = tcp(443, sourceSecurityGroupId=computed(own.id, s.cluster))
+        s.add("ec2.SecurityGroupRule", f"in{n}", securityGroupId=shared.id, type="ingress", **inbound)
+        outbound = tcp(443, cidrBlocks=[f"52.0.{n}.0/24"])
+        s.add("ec2.SecurityGroupRule", f"out{n}", securityGroupId=shared.id, type="egress", **outbound)
+
+
+def pools_behind_one_closed_security_group(s, numbers):
+    shared = node_group(s, ingress=None)
+    for n in numbers:
+        s.nodes(name=f"p{n}", groups=[shared.id])
+
+
+def pools_that_allow_dns_from_each_other(s, numbers):
+    for n in numbers:
+        ingress = [{"protocol": "-1", "fromPort": 0, "toPort": 0, "cidrBlocks": ["10.0.0.0/16"]}]
+        s.nodes(name=f"p{n}", groups=[node_group(s, f"g{n}", ingress=ingress).id])
+
+
+def endpoints_with_a_group_of_another_vpc(s, numbers):
+    s.vpc.set(enableDnsHostnames=False)
+    endpoints(s, [f"service{n}" for n in numbers])
+    s.endpoint_group.set(vpcId=other_vpc(s).id)
+
+
+def equal_rules_of_one_group(s, numbers):
+    for n in numbers:
+        s.add(
+            "ec2.SecurityGroupRule",
+            f"r{n}",
+            securityGroupId="sg-0f",
+            type="ingress",
+            **tcp(443, cidrBlocks=["10.0.0.0/8"]),
+        )
+
+
 def pools_with_own_roles(s, numbers):
     for n in numbers:
         role = s.add("iam.Role", f"r{n}", assumeRolePolicy=trusting("ec2.amazonaws.com"))
@@ -75,6 +118,11 @@ SHAPES = [
     inline_routes_to_peers,
     associations_of_one_subnet,
     pools_with_own_security_groups,
+    pools_that_share_a_security_group,
+    pools_behind_one_closed_security_group,
+    pools_that_allow_dns_from_each_other,
+    endpoints_with_a_group_of_another_vpc,
+    equal_rules_of_one_group,
     pools_with_own_roles,
     pools_with_own_reservations,
     clusters_in_one_vpc,

@@ -1,4 +1,4 @@
-"""Network ACLs: stateless, the lowest matching rule number wins, and no match denies."""
+"""Network ACLs. They are stateless, the matching rule with the lowest number decides, and no match means deny."""
 
 from __future__ import annotations
 
@@ -35,6 +35,8 @@ class _Entry(NamedTuple):
 
 
 class NetworkAcl(MadeWithVpc):
+    """An `ec2.NetworkAcl`, or a VPC's default ACL. A new one denies everything."""
+
     label = "network ACL"
     original_label = "default network ACL"
     TYPES = (tokens.ACL, tokens.DEFAULT_ACL)
@@ -43,6 +45,13 @@ class NetworkAcl(MadeWithVpc):
 
     subnets: Link[network.Subnet] = Link(lambda: network.Subnet, "subnetIds")
     _separate_rules: Attached[AclRule] = Attached(lambda: AclRule, lambda it: it.separate_acl)
+    _associations: Attached[AclAssociation] = Attached(lambda: AclAssociation, lambda it: it.acl)
+
+    @once
+    def named_subnets(self) -> Candidates[network.Subnet]:
+        """Those in its `subnetIds`, and those that an association puts under it."""
+        associated = self._associations.then(lambda association: association.subnet)
+        return associated if self.is_untouched else Candidates.union([self.subnets, associated])
 
     @once
     def inline_rules(self) -> list[AclRule]:
@@ -53,13 +62,14 @@ class NetworkAcl(MadeWithVpc):
         """It is the default one, as AWS made it."""
         return self.is_untouched and not self.hidden and not self._separate_rules
 
-    def _entries(self, direction: str) -> list[_Entry]:
+    def _entries(self, direction: str, ports: int) -> list[_Entry]:
+        """The rules that apply to any of these TCP ports, in the order in which AWS tries them."""
         if self.hidden:
             raise Undecided(self.hidden)
         rules = [*self.inline_rules, *self._separate_rules.exactly()]
         if len(rules) > _MOST_RULES or self._may_have_other_rules(direction, len(rules)):
             raise Undecided(HIDDEN.doubt(f"the full set of rules of {self.resource}"))
-        entries = [entry for rule in rules if rule.direction == direction and (entry := rule.entry())]
+        entries = [entry for rule in rules if rule.direction == direction and (entry := rule.entry(ports))]
         if self.is_untouched:
             entries.append(_Entry(100, ANYWHERE[4], _mask(0, 65535), True))
         return sorted(entries, key=lambda entry: (entry.number, not entry.allows))
@@ -72,13 +82,14 @@ class NetworkAcl(MadeWithVpc):
 
     def allowed_share(self, direction: str, ports: range, peer: Cidr | None) -> float:
         """The largest share of these TCP ports that is open to any address of the peer. None is the internet."""
-        entries, wanted = self.stack.remembered(self._entries, direction), _mask(ports[0], ports[-1])
+        wanted = _mask(ports[0], ports[-1])
+        entries = self.stack.remembered(self._entries, direction, wanted)
         counts = ((_allowed(entries, address) & wanted).bit_count() for address in _samples(entries, peer))
         return max(counts, default=0) / len(ports)
 
 
 def _samples(entries: list[_Entry], peer: Cidr | None) -> set[int]:
-    """One address from each stretch of the peer that the rules treat alike."""
+    """One address from each range of the peer's addresses that matches the same rules."""
     whole = peer or ANYWHERE[4]
     excluded = () if peer else _NOT_INTERNET
     blocks = [whole, *excluded, *(entry.cidr for entry in entries)]
@@ -98,6 +109,8 @@ def _allowed(entries: list[_Entry], address: int) -> int:
 
 
 class AclRule(Entity):
+    """An `ec2.NetworkAclRule`, or an entry of an ACL's `ingress` or `egress`."""
+
     label = "network ACL rule"
     TYPES = (tokens.ACL_RULE, *NetworkAcl.TYPES)
     _acl = Link(NetworkAcl, "networkAclId")
@@ -122,20 +135,24 @@ class AclRule(Entity):
             self.props, "ipv6CidrBlock", 6, checked=False
         )
 
-    def entry(self) -> _Entry | None:
-        """The rule as it bears on TCP over IPv4."""
+    def entry(self, wanted: int) -> _Entry | None:
+        """None unless it applies to one of the wanted TCP ports over IPv4, so that its block need not be known."""
         props = self.props
         protocol = protocol_name(props.text("protocol"))
-        if protocol not in ("all", "tcp") or (cidr := self.cidr_fields()[0].value()) is None:
+        if protocol not in ("all", "tcp"):
             return None
         ports = (
             _mask(0, 65535) if protocol == "all" else _mask(props.number("fromPort") or 0, props.number("toPort") or 0)
         )
+        if not ports & wanted or (cidr := self.cidr_fields()[0].value()) is None:
+            return None
         number, action = ("ruleNo", "action") if self.holder else ("ruleNumber", "ruleAction")
         return _Entry(props.number(number) or 0, cidr, ports, (props.text(action) or "").lower() == "allow")
 
 
 class AclAssociation(Entity):
+    """An `ec2.NetworkAclAssociation`, which puts one subnet under an ACL."""
+
     TYPES = (tokens.ACL_ASSOCIATION,)
     acl = Link(NetworkAcl, "networkAclId")
     subnet: Link[network.Subnet] = Link(lambda: network.Subnet, "subnetId")

@@ -1,20 +1,35 @@
 """Whether a node can reach the Kubernetes API, the EC2 API and a registry, and if not, what stops it."""
 
 from .acls import acl_obstacle
-from .groups import group_obstacles
-from .node import Client, Node, nodes_of
-from .obstacle import NEVER_JOINS, Obstacle, names_of, subnets_setting
-from .routes import route_obstacle
+from .groups import closed_control_plane, closed_endpoint, closed_outbound
+from .node import Client, Node, auto_mode_nodes_of, endpoints_for, fargate_pods_of, nodes_of
+from .obstacle import NEVER_JOINS, Obstacle, names_of, reports_for, security_groups_setting, subnets_setting
+from .ports import ClosedPort, ClosedPorts, closed_ports_of
+from .routes import cannot_reach, route_obstacle
+from .tiers import has_likelier_tier, may_be_any_tier
 
 __all__ = [
     "NEVER_JOINS",
     "Client",
+    "ClosedPort",
+    "ClosedPorts",
     "Node",
     "Obstacle",
     "acl_obstacle",
-    "group_obstacles",
+    "auto_mode_nodes_of",
+    "cannot_reach",
+    "closed_control_plane",
+    "closed_endpoint",
+    "closed_outbound",
+    "closed_ports_of",
+    "endpoints_for",
+    "fargate_pods_of",
+    "has_likelier_tier",
+    "may_be_any_tier",
     "names_of",
     "nodes_of",
+    "reports_for",
     "route_obstacle",
+    "security_groups_setting",
     "subnets_setting",
 ]

@@ -1,4 +1,4 @@
-"""The network ACL hop. ACLs are stateless, so each connection is checked out and back, at both ends."""
+"""Whether network ACLs pass a node's HTTPS. They are stateless, so requests and replies are checked at both ends."""
 
 from __future__ import annotations
 
@@ -7,28 +7,27 @@ from typing import NamedTuple
 
 from ...graph import HIDDEN, Candidates, Undecided, or_else, passing
 from ..cidr import Cidr
-from ..compute.image import Family
 from ..core.stack import Stack
-from ..eks.launch import Launch
 from ..network.acl import AclRule, NetworkAcl
 from ..network.gateway import NatGateway
 from ..network.security_group import EGRESS, INGRESS
 from ..network.subnet import Subnet
 from ..network.target import Via
-from .node import Node, Proxy
+from .node import Client, Proxy
 from .obstacle import FixAt, Obstacle
+from .tiers import is_only_private_tier, may_be_any_tier
 
 _HTTPS = range(443, 444)
 _LINUX_PORTS, _WINDOWS_PORTS, _NAT_PORTS = range(32768, 61001), range(49152, 65536), range(1024, 65536)
 _MOST_INTERFACES = 32
 _TOO_FEW = 2 / 3
-"""Source ports are picked at random, so below this a third of all connections hang."""
+"""Source ports are picked at random, so with a smaller share of them open, a third of all connections hang."""
 _NEARLY_ALL = 0.95
 """Denying a few single ports, such as 3389, is common and does no harm."""
 
 
 class _Leg(NamedTuple):
-    """Traffic that crosses one subnet's edge. A peer of None is the internet."""
+    """Traffic that enters or leaves one subnet. A peer of None is the internet."""
 
     subnet: Subnet
     direction: str
@@ -37,20 +36,33 @@ class _Leg(NamedTuple):
     are_ports_sure: bool = True
 
     def obstacle(self) -> Obstacle | None:
-        acl = self.subnet.acl.one()
+        """At a first preview, an ACL that lists several subnets is only a candidate for each of them."""
+        acls = self.subnet.acl
+        found = acls.where(self._dropped_by)
+        if not found:
+            return None
+        if found.complete:
+            return min(found.answers, key=lambda obstacle: obstacle.certain)
+        if not _is_likely_on(found.items[0], self.subnet):
+            raise acls.undecided()
+        return found.answers[0]._replace(certain=False)
+
+    def _dropped_by(self, acl: NetworkAcl) -> Obstacle | None:
         if acl.allows_everything:
             return None
         block: Cidr | None = self.peer.address_range() if self.peer else None
         share = acl.stack.remembered(acl.allowed_share, self.direction, self.ports, block)
         if share >= _NEARLY_ALL:
             return None
-        ports = "TCP 443" if self.ports == _HTTPS else f"TCP {self.ports[0]}-{self.ports[-1]}"
+        is_request = self.ports == _HTTPS
+        ports = "TCP 443" if is_request else f"TCP {self.ports[0]}-{self.ports[-1]}"
         way, peer = "outbound" if self.direction == EGRESS else "inbound", self.peer or "the internet"
         traffic = f"{way} {ports} {'to' if self.direction == EGRESS else 'from'} {peer}"
-        role = "" if self.ports == _HTTPS else ", which carries the replies"
+        where = f" on {self.subnet}" if acl in self.subnet.acl.sure else f", which may be on {self.subnet},"
+        role = "" if is_request else ", which carries the replies"
         return Obstacle(
-            "https-dropped" if self.ports == _HTTPS else "replies-dropped",
-            f"{acl} on {self.subnet} drops {'part of ' if share else ''}{traffic}{role}",
+            "https-dropped" if is_request else "replies-dropped",
+            f"{acl}{where} drops {'part of ' if share else ''}{traffic}{role}",
             f"allow {traffic} in {acl}",
             (FixAt(acl, self.direction),),
             (FixAt(self.subnet),),
@@ -59,11 +71,23 @@ class _Leg(NamedTuple):
         )
 
 
-def acl_obstacle(node: Node) -> Obstacle | None:
-    """Its `cause` stands alone."""
-    if node.subnet.acl.one().allows_everything and not node.pool.stack.shared(_has_acls):
+def _is_likely_on(acl: NetworkAcl, subnet: Subnet) -> bool:
+    """A strict ACL on one of a component's tiers is most likely for the databases, if the VPC has a tier for them."""
+    if subnet not in acl.stack.remembered(_names, acl):
+        # It is a candidate only as the default ACL, or because nothing is known of its list.
+        return False
+    return not may_be_any_tier(acl.named_subnets) or is_only_private_tier(subnet)
+
+
+def _names(acl: NetworkAcl) -> set[Subnet]:
+    return set(acl.named_subnets)
+
+
+def acl_obstacle(node: Client) -> Obstacle | None:
+    """Its `cause` is a clause of its own."""
+    if not node.subnet.stack.shared(_has_acls) and node.subnet.acl.one().allows_everything:
         return None
-    paths: tuple[Callable[[Node], Obstacle | None], ...] = (_to_internet, _to_endpoints, _to_control_plane)
+    paths: tuple[Callable[[Client], Obstacle | None], ...] = (_to_internet, _to_endpoints, _to_control_plane)
     return _surest(passing(paths, lambda path: path(node)).values())
 
 
@@ -71,19 +95,12 @@ def _has_acls(stack: Stack) -> bool:
     return bool(stack.all(NetworkAcl) or stack.all(AclRule))
 
 
-def _is_windows(launch: Launch) -> bool | None:
-    """None for an image that could be either."""
-    if launch.family or launch.is_amazon_linux:
-        return launch.family is Family.WINDOWS
-    return launch.bootstrap.runs_windows_script if launch.bootstrap.joins_eks else None
-
-
-def _replies(node: Node, subnet: Subnet, direction: str, peer: Subnet | None) -> _Leg:
-    is_windows = or_else(lambda: _is_windows(node.launch), None)
+def _replies(node: Client, subnet: Subnet, direction: str, peer: Subnet | None) -> _Leg:
+    is_windows = node.is_windows
     return _Leg(subnet, direction, _WINDOWS_PORTS if is_windows else _LINUX_PORTS, peer, is_windows is not None)
 
 
-def _legs(node: Node, peer: Subnet | None, *, both_ends: bool = True) -> Iterator[_Leg]:
+def _legs(node: Client, peer: Subnet | None, *, both_ends: bool = True) -> Iterator[_Leg]:
     if peer is node.subnet:
         return
     yield _Leg(node.subnet, EGRESS, _HTTPS, peer)
@@ -92,7 +109,7 @@ def _legs(node: Node, peer: Subnet | None, *, both_ends: bool = True) -> Iterato
         yield from _far_end(node, peer)
 
 
-def _far_end(node: Node, peer: Subnet) -> Iterator[_Leg]:
+def _far_end(node: Client, peer: Subnet) -> Iterator[_Leg]:
     yield _Leg(peer, INGRESS, _HTTPS, node.subnet)
     yield _replies(node, peer, EGRESS, node.subnet)
 
@@ -105,16 +122,14 @@ def _worst(legs: Iterable[_Leg]) -> Obstacle | None:
     return _surest(passing(legs, _Leg.obstacle).values())
 
 
-def _to_internet(node: Node) -> Obstacle | None:
+def _to_internet(node: Client) -> Obstacle | None:
     route = node.internet_route(node.table)
     if route is None:
         return None
-    legs = list(_legs(node, None))
-    if route.goes_to(Via.NAT) and (
-        subnet := or_else(lambda: _exit_subnet(route.target.entities(NatGateway).one()), None)
-    ):
-        legs += [*_far_end(node, subnet), _Leg(subnet, EGRESS, _HTTPS, None), _Leg(subnet, INGRESS, _NAT_PORTS, None)]
-    obstacle = _worst(legs)
+    obstacle = _worst(_legs(node, None))
+    if route.goes_to(Via.NAT) and not (obstacle and obstacle.certain):
+        at_gateway = or_else(lambda: _through(node, route.target.entities(NatGateway)), None)
+        obstacle = _surest(filter(None, (obstacle, at_gateway)))
     if obstacle is None or node.proxy is Proxy.YES or node.uses_endpoints_alone:
         return None
     has_other_way = (
@@ -125,32 +140,41 @@ def _to_internet(node: Node) -> Obstacle | None:
     )
 
 
-def _exit_subnet(gateway: NatGateway) -> Subnet | None:
-    return None if gateway.is_private else gateway.subnet.one_or_none()
+def _through(node: Client, gateways: Candidates[NatGateway]) -> Obstacle | None:
+    """What the ACL on a NAT gateway's subnet drops. If the gateway or its subnet is unknown, every candidate must."""
+
+    def at(subnet: Subnet) -> Obstacle | None:
+        outside = _Leg(subnet, EGRESS, _HTTPS, None), _Leg(subnet, INGRESS, _NAT_PORTS, None)
+        return _worst([*_far_end(node, subnet), *outside])
+
+    found = gateways.then(lambda gateway: Candidates() if gateway.is_private else gateway.subnet).where(at)
+    return min(found.answers, key=lambda obstacle: obstacle.certain) if found and found.complete else None
 
 
-def _to_any(node: Node, subnets: Candidates[Subnet], *, both_ends: bool = True) -> Obstacle | None:
-    """A service with an interface in each of these subnets. With some of them open, it fails only at times."""
+def _to_any(node: Client, subnets: Candidates[Subnet], *, both_ends: bool = True) -> Obstacle | None:
+    """For a service with an interface in each of these subnets. With some of them open, it fails only at times."""
     if len(subnets.sure) + len(subnets.unsure) > _MOST_INTERFACES:
         raise Undecided(HIDDEN.doubt("which of very many subnets hold a service's interfaces"))
     blocked = subnets.where(lambda subnet: _worst(_legs(node, subnet, both_ends=both_ends)))
     if not blocked:
         return None
-    if blocked.complete and all(obstacle.certain for obstacle in blocked.answers):
-        return blocked.answers[0]
+    if blocked.complete:
+        return min(blocked.answers, key=lambda obstacle: obstacle.certain)
+    if may_be_any_tier(subnets):
+        raise subnets.undecided()
     return blocked.answers[0]._replace(
         certain=False, effect="Some of the nodes' connections time out, and nodes may fail to join."
     )
 
 
-def _to_endpoints(node: Node) -> Obstacle | None:
+def _to_endpoints(node: Client) -> Obstacle | None:
     obstacle = _surest(passing(node.interface_endpoints(), lambda it: _to_any(node, it.subnets)).values())
     if obstacle is None or node.proxy is Proxy.YES:
         return None
     return obstacle if node.proxy is Proxy.NO else obstacle._replace(certain=False)
 
 
-def _to_control_plane(node: Node) -> Obstacle | None:
+def _to_control_plane(node: Client) -> Obstacle | None:
     cluster = node.cluster
     if node.is_outside_cluster_vpc:
         return None

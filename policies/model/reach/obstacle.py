@@ -71,3 +71,11 @@ def security_groups_setting(launch: Launch) -> FixAt:
     if settings is launch.fleet:
         return FixAt(settings, "launchTemplate")
     return FixAt(settings, "securityGroups" if isinstance(settings, LaunchConfiguration) else "vpcSecurityGroupIds")
+
+
+def reports_for(subject: Entity, sharers: Iterable[Entity]) -> bool:
+    """Of several resources that meet one fault, only the first in this stack reports it, so that it prints once.
+
+    The second look during an update judges one resource, which then has to report it itself.
+    """
+    return subject.stack.is_deploying or subject is next((it for it in sharers if it.is_own), subject)

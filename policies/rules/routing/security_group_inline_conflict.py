@@ -7,7 +7,14 @@ Example:
     group = aws.ec2.SecurityGroup("nodes", vpc_id=vpc.id, ingress=[])
     aws.vpc.SecurityGroupIngressRule("kubelet", security_group_id=group.id, ip_protocol="tcp", ...)
 
+Use instead:
+    group = aws.ec2.SecurityGroup("nodes", vpc_id=vpc.id)
+    aws.vpc.SecurityGroupIngressRule("kubelet", security_group_id=group.id, ip_protocol="tcp", ...)
+
 Fix: Use one form for each direction of a group.
+
+References:
+    https://www.pulumi.com/registry/packages/aws/api-docs/ec2/securitygroup/
 """
 
 from ...model import GroupRule, SecurityGroup, listed

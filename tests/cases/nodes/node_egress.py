@@ -13,7 +13,7 @@ from ..parts import (
     vpc_config,
 )
 from ..unread import CODE, MAKERS, unread
-from .reachability import PROXY
+from .reachability import PROXY, database_tier, tiers_of_a_component, without_internet
 
 case = cases_of("node-egress")
 
@@ -29,12 +29,14 @@ def unknown_user_data(s):
 
 @case(BLOCK, shape=SHAPES)
 def public_subnets_with_no_address(s, shape):
+    """https://github.com/oomichi/try-kubernetes/issues/136"""
     no_public_ips(s)
     s.nodes(shape, subnets=s.public)
 
 
 @case(BLOCK, shape=SHAPES)
 def no_default_route(s, shape):
+    """https://github.com/terraform-aws-modules/terraform-aws-eks/issues/759"""
     s.remove(s.private_route)
     vpc_config(s, endpointPrivateAccess=True)
     s.nodes(shape)
@@ -42,6 +44,7 @@ def no_default_route(s, shape):
 
 @case(BLOCK)
 def left_on_the_main_table(s):
+    """https://runbooks.cloud-platform.service.justice.gov.uk/incidents/2024-09-20-eks-subnet-route-table.html"""
     s.managed(subnetIds=[s.subnet("bare", "10.0.20.0/24").id])
 
 
@@ -168,6 +171,7 @@ def endpoints_put_together_from_separate_resources(s, dns):
 
 @case(PASS, shape=SHAPES)
 def private_with_endpoints(s, shape):
+    """https://blog.pipetail.io/posts/2020-02-12-eks-private-cluster/"""
     private_cluster(s)
     s.nodes(shape)
 
@@ -188,6 +192,7 @@ def private_with_endpoints(s, shape):
     ],
 )
 def other_ways_out(s, way):
+    """https://github.com/aws/aws-cdk/issues/4876 and https://github.com/aws/aws-cdk/issues/21697"""
     s.nodes(user_data=s.bootstrap + PROXY * (way == "proxy"))
     if way == "transit":
         default_via(s, transitGatewayId=transit(s).id)
@@ -286,3 +291,217 @@ def endpoint_made_otherwise(s, maker):
     s.remove(private_cluster(s)["ec2"])
     unread(s, maker, "VPCEndpoint", s.vpc)
     s.managed()
+
+
+COMPONENTS = ["awsx:ec2:Vpc", "acme:index:Network"]
+FIPS_IMAGE = "BOTTLEROCKET_x86_64_FIPS"
+
+
+@case(BLOCK, shape=SHAPES)
+def vpc_with_no_nat_gateway(s, shape):
+    s.remove(s.private_route, s.nat, s.eip)
+    s.nodes(shape)
+
+
+@case(BLOCK * 2, first=BLOCK)
+def cut_off_in_two_ways(s):
+    no_public_ips(s)
+    s.remove(s.private_route, s.nat, s.eip)
+    s.managed(subnetIds=[s.public[0].id, s.private[0].id])
+
+
+@case(PASS, also={"route-nat-egress": BLOCK})
+def nat_gateway_in_a_private_subnet(s):
+    s.nat.set(subnetId=s.private[0].id)
+    s.managed()
+
+
+@case(PASS, kind=COMPONENTS, shape=["managed", "template"])
+def private_nodes_beside_a_database_tier(s, kind, shape):
+    ids = tiers_of_a_component(s, kind, database_tier(s))(s.private)
+    s.nodes(shape).set(**{"subnetIds" if shape == "managed" else "vpcZoneIdentifiers": ids})
+
+
+@case(PASS)
+def fargate_beside_a_database_tier(s):
+    ids = tiers_of_a_component(s, "awsx:ec2:Vpc", database_tier(s))(s.private)
+    component(s, s.cluster, fargate(s, []).set(subnetIds=ids))
+
+
+@case(PASS)
+def private_nodes_filtered_from_three_tiers(s):
+    s.managed(subnetIds=computed([it.id for it in s.private], *s.public, *database_tier(s)))
+
+
+@case(PASS, kind=COMPONENTS)
+def private_nodes_beside_public_subnets_with_no_address(s, kind):
+    no_public_ips(s)
+    s.managed(subnetIds=tiers_of_a_component(s, kind)(s.private))
+
+
+@case(BLOCK, first=WARN, kind=COMPONENTS)
+def every_private_subnet_of_a_component_cut_off(s, kind):
+    s.remove(s.private_route, s.nat, s.eip)
+    s.managed(subnetIds=tiers_of_a_component(s, kind)(s.private))
+
+
+@case(BLOCK, first=WARN)
+def database_subnet_listed_by_hand(s):
+    s.managed(subnetIds=[s.private[0].id, database_tier(s)[1].id])
+
+
+@case(BLOCK, lacking=["ec2", "s3", "dns", "table", "access"])
+def private_cluster_that_lacks_a_part(s, lacking):
+    """https://github.com/terraform-aws-modules/terraform-aws-eks/issues/1546"""
+    made = without_internet(s)
+    s.managed()
+    made["ec2"].set(privateDnsEnabled=lacking != "dns")
+    made["s3"].set(routeTableIds=[(s.public_table if lacking == "table" else s.private_table).id])
+    vpc_config(s, endpointPrivateAccess=lacking != "access")
+    s.remove(*([made[lacking]] if lacking in made else []))
+
+
+@case(BLOCK, first=PASS, also={"endpoint-settings": WARN})
+def endpoint_in_no_subnet(s):
+    without_internet(s)["ec2"].set(subnetIds=None)
+    s.managed()
+
+
+@case(PASS)
+def endpoint_given_its_subnet_separately(s):
+    ec2 = without_internet(s)["ec2"].set(subnetIds=None)
+    s.add("ec2.VpcEndpointSubnetAssociation", "ec2", vpcEndpointId=ec2.id, subnetId=s.private[0].id)
+    s.managed()
+
+
+@case(PASS, also={"endpoint-settings": BLOCK})
+def endpoint_of_the_wrong_type(s):
+    without_internet(s)["ec2"].set(vpcEndpointType=None)
+    s.managed()
+
+
+def shared_dns(s, how):
+    if how == "profile":
+        s.add("route53.ProfilesAssociation", "shared", profileId="rp-01", resourceId=s.vpc.id)
+    elif how == "resolver":
+        s.add("route53.ResolverRuleAssociation", "shared", resolverRuleId="rslvr-rr-01", vpcId=s.vpc.id)
+    elif how == "servers":
+        options = s.add("ec2.VpcDhcpOptions", "dns", domainNameServers=["10.0.0.53"])
+        s.add("ec2.VpcDhcpOptionsAssociation", "dns", vpcId=s.vpc.id, dhcpOptionsId=options.id)
+    else:
+        zone = s.add("route53.Zone", "ec2", name="ec2.us-west-2.amazonaws.com", vpcs=[{"vpcId": "vpc-0f"}])
+        s.add("route53.ZoneAssociation", "ec2", zoneId=zone.id if how == "zone" else "Z0123", vpcId=s.vpc.id)
+
+
+@case(PASS, how=["zone", "outside", "profile", "resolver", "servers"])
+def endpoint_named_by_shared_dns(s, how):
+    without_internet(s)["ec2"].set(privateDnsEnabled=False)
+    shared_dns(s, how)
+    s.managed()
+
+
+@case(
+    PASS,
+    partition=[
+        ("cn.com.amazonaws", "cn-north-1", "amazonaws.com.cn"),
+        ("gov.ic.c2s", "us-iso-east-1", "c2s.ic.gov"),
+        ("eu.amazonaws", "eusc-de-east-1", "amazonaws.eu"),
+    ],
+)
+def endpoint_named_by_a_zone_of_another_partition(s, partition):
+    prefix, region, domain = partition
+    s.provider.set(region=region)
+    for service, endpoint in without_internet(s).items():
+        endpoint.set(serviceName=f"{prefix}.{region}.{service}", privateDnsEnabled=None)
+        host = ".".join(reversed(service.split(".")))
+        s.add("route53.Zone", service, name=f"{host}.{region}.{domain}", vpcs=[{"vpcId": s.vpc.id}])
+    s.managed()
+
+
+@case(BLOCK, zone=["sts.us-west-2.amazonaws.com", "corp.example"])
+def zone_for_another_name(s, zone):
+    without_internet(s)["ec2"].set(privateDnsEnabled=False)
+    s.add("route53.Zone", "other", name=zone, vpcs=[{"vpcId": s.vpc.id}])
+    s.managed()
+
+
+@case(WARN)
+def zone_of_another_vpc(s):
+    without_internet(s)["ec2"].set(privateDnsEnabled=False)
+    s.add("route53.Zone", "ec2", name="ec2.us-west-2.amazonaws.com", vpcs=[{"vpcId": "vpc-0f"}])
+    s.managed()
+
+
+@case(BLOCK)
+def zone_with_no_endpoint(s):
+    s.remove(without_internet(s)["ec2"])
+    shared_dns(s, "zone")
+    s.managed()
+
+
+@case(WARN, how=["profile", "resolver"])
+def shared_dns_with_no_endpoint(s, how):
+    s.remove(without_internet(s)["ec2"])
+    shared_dns(s, how)
+    s.managed()
+
+
+def fips_registry(s):
+    made = without_internet(s)
+    for part in ("api", "dkr"):
+        made[f"ecr.{part}"].set(serviceName=f"com.amazonaws.us-west-2.ecr-fips.{part}")
+
+
+@case(PASS, image=["fips", "custom"])
+def fips_endpoints(s, image):
+    fips_registry(s)
+    s.managed(amiType=FIPS_IMAGE) if image == "fips" else s.nodes()
+
+
+@case(WARN)
+def fips_endpoints_for_a_standard_image(s):
+    fips_registry(s)
+    s.managed()
+
+
+@case(WARN)
+def fips_image_with_the_usual_endpoints(s):
+    """https://github.com/bottlerocket-os/bottlerocket/issues/4372"""
+    without_internet(s)
+    s.managed(amiType=FIPS_IMAGE)
+
+
+def through_transit(s, subnets, to=ANYWHERE):
+    gateway = transit(s)
+    ids = [subnet.id for subnet in subnets]
+    attachment = s.add(
+        "ec2transitgateway.VpcAttachment", "hub", transitGatewayId=gateway.id, vpcId=s.vpc.id, subnetIds=ids
+    )
+    s.remove(s.nat, s.eip)
+    default_via(s, destinationCidrBlock=to, transitGatewayId=gateway.id)
+    s.private_route.after(attachment)
+
+
+@case(BLOCK, to=[ANYWHERE, "10.8.0.0/16"])
+def zone_with_no_transit_attachment(s, to):
+    through_transit(s, s.private[:1], to)
+    s.managed(subnetIds=[s.private[1].id])
+
+
+@case(BLOCK, first=WARN)
+def one_of_two_zones_with_no_transit_attachment(s):
+    through_transit(s, s.private[:1])
+    s.managed()
+
+
+@case(PASS, to=[ANYWHERE, "10.8.0.0/16"])
+def transit_attachment_in_every_zone(s, to):
+    """https://awsgrub.com/blog/centralized-vpc-endpoints-transit-gateway"""
+    through_transit(s, s.public, to)
+    s.managed()
+
+
+@case(PASS)
+def local_zone_behind_a_transit_gateway(s):
+    through_transit(s, s.private)
+    s.nodes(subnets=[s.subnet("edge", "10.0.20.0/24", s.private_table, "-lax-1a")])

@@ -1,6 +1,6 @@
 from policies.testing.shop import ANYWHERE, SELF_MANAGED
 
-from ..case import PASS, WARN, cases_of
+from ..case import BLOCK, PASS, WARN, cases_of
 from ..parts import (
     vpc_config,
 )
@@ -8,10 +8,29 @@ from ..parts import (
 case = cases_of("node-endpoint-access")
 
 
-@case(WARN, shape=["managed", *SELF_MANAGED[:1]], cidr=["203.0.113.0/24", "10.0.0.0/16"])
-def not_listed(s, shape, cidr):
-    vpc_config(s, publicAccessCidrs=[cidr])
+@case(WARN, shape=["managed", *SELF_MANAGED[:1]])
+def not_listed(s, shape):
+    """https://github.com/terraform-aws-modules/terraform-aws-eks/issues/2149"""
+    vpc_config(s, publicAccessCidrs=["203.0.113.0/24"])
     s.nodes(shape)
+
+
+@case(BLOCK, private=[None, False])
+def both_endpoints_off(s, private):
+    vpc_config(s, endpointPublicAccess=False, endpointPrivateAccess=private)
+    s.managed()
+
+
+@case(BLOCK, private=[True, False])
+def private_range(s, private):
+    vpc_config(s, publicAccessCidrs=["10.0.0.0/16", f"{s.eip['publicIp']}/32"], endpointPrivateAccess=private)
+    s.managed()
+
+
+@case(PASS)
+def private_range_with_the_public_endpoint_off(s):
+    vpc_config(s, publicAccessCidrs=["10.0.0.0/16"], endpointPublicAccess=False, endpointPrivateAccess=True)
+    s.managed()
 
 
 @case(PASS, first=WARN)
