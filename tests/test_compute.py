@@ -15,11 +15,13 @@ from policies.model.compute.instance_types import ARM, X86, Trait, instance_type
 from policies.model.compute.tables import read_rows, table
 from policies.model.eks.version import CALENDAR_VARIABLE, Version
 from policies.model.userdata.kubelet import TAINT_EFFECTS, Label, is_valid_taint, labels_in, taints_in
-from policies.testing.program import Secret
+from policies.testing.program import Secret, computed
 from policies.testing.runner import blocking, check, deployed, first_preview, preview, preview_change, update, verdicts
 from policies.testing.shop import Shop
 from tools import refresh_tables
 from tools.offline import ROOT
+
+from .cases.parts import component, fargate
 
 IMPORTED = {"version": "1.31", "releaseVersion": "ami-0abc", "amiType": "CUSTOM", "instanceTypes": ["m6i.large"]}
 RULE = "node-launch-template"
@@ -191,3 +193,13 @@ def test_a_refresh_reads_what_ec2_describes():
     }
     rows = refresh_tables.instance_type_rows(gzip.compress(json.dumps({"t2.medium": described}).encode()))
     assert rows == {"t2.medium": table("instance_types")["t2.medium"]}
+
+
+def test_fargate_subnets_that_pulumi_eks_has_yet_to_pick_are_not_counted_as_checked():
+    shop = Shop()
+    profile = fargate(shop, []).set(subnetIds=[computed(shop.public[0].id, *shop.public, *shop.private)])
+    component(shop, profile)
+    result = check(shop.states(deployed=False))
+    assert result.findings == []
+    assert "fargate-subnets" in [rule for it in result.undecided for rule, _ in it[2]]
+    assert blocking(deployed(shop)) == ["fargate-subnets"]

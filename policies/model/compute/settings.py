@@ -13,7 +13,7 @@ from ..identity.iam import InstanceProfile
 from ..identity.kms import KmsKey
 from ..network.security_group import SecurityGroup
 from ..network.subnet import Subnet
-from ..userdata import Bootstrap, Document, Encoded, Encoding
+from ..userdata import Bootstrap, Document, Encoded, Encoding, Format
 from .capacity import PlacementGroup, ReservationChoice
 from .volume import Volume
 
@@ -78,6 +78,12 @@ class Settings(Entity):
         return Bootstrap(
             document, self.props, data.key if data else "userData", is_secret=bool(data and data.is_secret)
         )
+
+    @property
+    def is_read_by_nodeadm_alone(self) -> bool:
+        """Its user data holds only NodeConfigs, and it has an image of its own, so EKS merges nothing into them."""
+        parts = self.bootstrap.document.parts
+        return self.props.may_be_set(self.IMAGE_PATH) and {part.format for part in parts} == {Format.NODE_CONFIG}
 
     @property
     def user_data_sources(self) -> list[Resource]:

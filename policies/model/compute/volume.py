@@ -1,4 +1,4 @@
-"""The EBS volumes of a launch template."""
+"""The EBS volumes of a launch template or a Karpenter node class."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from ..identity.kms import KmsKey
 
 
 class Volume(Entity):
-    """One of a launch template's `blockDeviceMappings`. The provider does not send a number that is 0."""
+    """One of the `blockDeviceMappings`. The provider does not send a number that is 0."""
 
     device = text("deviceName")
     type = text("ebs.volumeType")

@@ -16,8 +16,7 @@ Fix: Give the group subnets in one zone and a type that supports it, and make th
 group.
 
 Errors:
-    Instances in the Placement Group must be launched in the same Availability Zone
-    Cluster placement groups are not supported by the instance type
+    Cluster placement groups are not supported
     InsufficientInstanceCapacity
 
 References:

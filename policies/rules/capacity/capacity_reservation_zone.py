@@ -40,6 +40,7 @@ rule = Rule("capacity-reservation-zone", Level.MANDATORY, __doc__)
 
 _FAILS = "Launches there fail, because the reservation's zone does not match."
 _FALLS_BACK = "Instances there run On-Demand, while the reservation is billed and idle."
+_NOT_KNOWN_YET = " Which subnets it gets is known only once they exist."
 
 
 @rule.check_launches(Fleet)
@@ -69,8 +70,8 @@ def outside_reserved_zone(launch: Launch) -> Faults:
         fleet,
         f"{fleet} targets {listed(reservations)} in {reserved}, and {outside.uses} in "
         f"{listed(distinct_zones(outside.items))}.",
-        effect=_FALLS_BACK if choice.falls_back else _FAILS,
-        fix=f"give it only subnets in {reserved}",
+        effect=(_FALLS_BACK if choice.falls_back else _FAILS) + ("" if outside.certain else _NOT_KNOWN_YET),
+        fix=f"{'give it' if outside.certain else 'check that it gets'} only subnets in {reserved}",
         certain=fails and outside.certain and (outside.complete or fleet.is_managed),
         path=subnets_path(fleet),
         detail=launch.name,

@@ -17,7 +17,7 @@ and give a `fargateProfileName` that does not start with `eks-`.
 Unconfirmed: That an IPv6 route to an internet gateway alone makes a subnet public to EKS.
 
 Errors:
-    InvalidParameterException: Subnet provided in Fargate Profile is not a private subnet
+    provided in Fargate Profile is not a private subnet
     InvalidParameterException: The fargate profile name starts with the reserved prefix: 'eks-'
 
 References:
@@ -82,6 +82,9 @@ def public_subnet(profile: FargateProfile) -> Faults:
             kind="ipv6-gateway",
             edits=[*_routes(found.items), Edit(profile, "subnetIds")],
         )
+    else:
+        # pulumi-eks keeps the private subnets of those that it is given. While the ids are unknown, there may be none.
+        FargateInputs.of(profile).subnets.certainly(Subnet.is_public)
 
 
 def _is_public_for_ipv6(subnet: Subnet) -> bool:

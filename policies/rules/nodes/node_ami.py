@@ -2,7 +2,8 @@
 
 Why: Every instance type of a managed group must match the architecture of `amiType`, and with none set EKS picks x86
 even for Graviton. The same holds for an image that is given as one of AWS's SSM parameters. There are no Amazon
-Linux 2 images from Kubernetes 1.33. An `ami-` id does not show its architecture, so it passes.
+Linux 2 images from Kubernetes 1.33, which also leaves a Karpenter node class with none. An `ami-` id does not show its
+architecture, so it passes.
 
 Example:
     aws.eks.NodeGroup("workers", instance_types=["m7g.large"], ...)
@@ -13,9 +14,9 @@ Use instead:
 Fix: Use an AL2023 or Bottlerocket image for the architecture of the instance types.
 
 Errors:
-    InvalidParameterException: is not a valid instance type for requested amiType
-    InvalidParameterException: AMI Type AL2_x86_64 is only supported for kubernetes versions 1.32 or earlier
-    The architecture of the specified instance type does not match the architecture of the specified AMI
+    is not a valid instance type for requested amiType
+    is only supported for kubernetes versions 1.32 or earlier
+    of the specified instance type does not match the architecture
 
 References:
     https://docs.aws.amazon.com/eks/latest/APIReference/API_CreateNodegroup.html
@@ -23,10 +24,11 @@ References:
     https://github.com/eksctl-io/eksctl/issues/8421
 """
 
-from ...model import Family, Fleet, Launch, ManagedGroup
+from ...model import Family, Fleet, Launch, ManagedGroup, NodeClass
 from ...model.compute.image import architecture_of_ami_type, architecture_of_image
 from ...model.compute.instance_types import ARM, X86
-from ..fault import Edit, Faults, violation
+from ...model.eks.node_class_inputs import NodeClassInputs
+from ..fault import Edit, Faults, violation, warning
 from ..rule import Level, Rule
 
 rule = Rule("node-ami", Level.MANDATORY, __doc__)
@@ -103,4 +105,19 @@ def retired_image(launch: Launch) -> Faults:
             # The newest version is not known, and a group that exists may lag behind its cluster.
             certain=version is not None and (not group.exists or group.sets("version")),
             path="amiType",
+        )
+
+
+@rule.check(NodeClass)
+def retired_alias(node_class: NodeClass) -> Faults:
+    if not NodeClassInputs.of(node_class).takes_al2_from_aws:
+        return
+    version = node_class.cluster.agree(lambda cluster: cluster.version)
+    if version and version.number > _LAST_WITH_AL2:
+        yield warning(
+            node_class,
+            f"{node_class} selects AWS's Amazon Linux 2 image, and its cluster has Kubernetes {version}.",
+            effect="There are no such images after 1.32, so Karpenter can launch no nodes from it.",
+            fix="select the alias al2023@latest or bottlerocket@latest",
+            path="spec.amiSelectorTerms",
         )

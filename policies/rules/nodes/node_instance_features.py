@@ -4,8 +4,8 @@ Why: EC2 accepts any launch template, and checks it only when an instance starts
 type such as `t2`, a public address beside several interfaces, `throughput` on any volume but `gp3`, an `io1` or `io2`
 volume with no `iops`, more IOPS than a volume's size allows, and a root volume under the 20 GiB of an AL2023 image.
 An IPv6 cluster takes neither Windows nodes nor Xen types such as `t2`, `m4` and `c4`. The rule blocks only if every
-listed instance type fails. It warns about a GPU type on an image with no driver. A type that is newer than this
-release of the pack passes.
+listed instance type fails. It warns about a GPU type on an image with no driver, and about the volumes of a
+Karpenter node class. A type that is newer than this release of the pack passes.
 
 Example:
     aws.ec2.LaunchTemplate("nodes", instance_type="t2.large", ebs_optimized="true", ...)
@@ -22,9 +22,10 @@ Errors:
     EBS-optimized instances are not supported for your requested configuration
     The associatePublicIPAddress parameter cannot be specified when launching with multiple network interfaces
     throughput cannot be specified with the volumeType of device
-    Iops to volume size ratio is too high; maximum is 500
-    InvalidBlockDeviceMapping: Volume of size 10GB is smaller than snapshot
-    The device is used in more than one block-device mapping
+    Iops to volume size ratio
+    InvalidBlockDeviceMapping
+    is smaller than snapshot
+    is used in more than one block-device mapping
 
 References:
     https://docs.aws.amazon.com/eks/latest/userguide/choosing-instance-type.html
@@ -36,27 +37,22 @@ References:
     https://github.com/aws/containers-roadmap/issues/1523
 """
 
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
-
-from ...model import Family, Fleet, Launch, ManagedGroup, NodePool, Workloads, listed, passing
+from ...model import Family, Fleet, Launch, ManagedGroup, NodeClass, NodePool, Workloads, listed
 from ...model.compute.instance_types import Trait
 from ...model.compute.lifecycle import is_known_to_be_new
-from ...model.compute.volume import Volume
 from ...model.eks.managed_inputs import ManagedInputs
+from ...model.eks.node_class_inputs import NodeClassInputs
 from ..fault import Edit, Faults, violation, warning
 from ..rule import Level, Rule
+from ._volumes import volume_faults
 
 rule = Rule("node-instance-features", Level.MANDATORY, __doc__)
 
 _FAILS = "EC2 refuses every launch."
-_MAY_FAIL = "EC2 may refuse every launch."
 _MAPPINGS = "blockDeviceMappings"
 _ROOT_DEVICE = "/dev/xvda"
 _AL2023_IMAGE_SIZE = 20
 _NOT_FOR_WINDOWS = ("c3.", "c4.", "d2.", "i2.", "r3.", "m4.")
-_GP3_BASELINE_IOPS, _GP3_IOPS_PER_GIB = 3000, 500
 
 
 @rule.check_launches(Fleet)
@@ -65,9 +61,9 @@ def ebs_optimized(launch: Launch) -> Faults:
     if holder and (types := launch.types_where(lambda it: Trait.NO_EBS_OPTIMIZATION in it.traits)):
         yield violation(
             fleet,
-            f"{fleet} launches {types}, which cannot be EBS-optimized, and {holder} sets ebsOptimized.",
+            f"{fleet} asks for ebsOptimized, and launches {types}, which cannot be EBS-optimized.",
             effect=_FAILS if types.complete else "EC2 refuses the launches of that type.",
-            fix="remove ebsOptimized, or use a newer instance type",
+            fix=f"remove ebsOptimized from {holder}, or use a newer instance type",
             certain=types.complete and (fleet.is_group or is_known_to_be_new(fleet)),
             detail=launch.name,
             edits=[Edit(holder, "ebsOptimized"), Edit(*launch.instance_type_setting)],
@@ -84,7 +80,7 @@ def xen_with_ipv6(launch: Launch) -> Faults:
     if (types := launch.types_where(lambda it: Trait.XEN in it.traits)) and _is_ipv6(pool):
         yield violation(
             pool,
-            f"{pool} launches {types}, which runs on Xen, into an IPv6 cluster.",
+            f"{pool} is in an IPv6 cluster, and launches {types}, on the Xen hypervisor.",
             effect="The VPC CNI needs a Nitro or bare metal type for IPv6, so those nodes never become ready.",
             fix="use a Nitro instance type, such as t3 or m6i",
             certain=types.complete and not Workloads.of(pool.stack).bring_another_cni,
@@ -164,19 +160,19 @@ def unsupported_interfaces(launch: Launch) -> Faults:
     if template is None or not template.interface_count:
         return
     if template.asks_for_efa and (types := launch.types_where(lambda it: Trait.EFA not in it.traits)):
-        lacks, kind = "no Elastic Fabric Adapter", "no-efa"
+        wanted, kind = "an Elastic Fabric Adapter, which that type lacks", "no-efa"
     elif types := launch.types_where(
         lambda it: (
             template.network_cards_needed > it.network_cards
             or template.interface_count > it.network_cards * it.max_interfaces
         )
     ):
-        lacks, kind = "fewer network cards or interfaces", "too-many-interfaces"
+        wanted, kind = "more network cards or interfaces than that type has", "too-many-interfaces"
     else:
         return
     yield warning(
         fleet,
-        f"{fleet} launches {types}, which has {lacks}, with the networkInterfaces of {template}.",
+        f"{fleet} launches {types}, and {template} asks for {wanted}.",
         effect="EC2 may refuse the launches of that type.",
         fix="give the template interfaces that the instance type supports",
         kind=kind,
@@ -185,59 +181,17 @@ def unsupported_interfaces(launch: Launch) -> Faults:
     )
 
 
-class _VolumeFault(NamedTuple):
-    what: str
-    fix: str
-    key: str
-    certain: bool = True
-
-
-def _throughput(volume: Volume) -> _VolumeFault | None:
-    if volume.throughput and volume.type in ("gp2", "io1", "io2", "st1", "sc1", "standard"):
-        return _VolumeFault(f"is {volume.type}, and sets throughput", "remove throughput, or use gp3", "throughput")
-    return None
-
-
-def _iops(volume: Volume) -> _VolumeFault | None:
-    iops = volume.iops
-    if not iops and volume.type in ("io1", "io2"):
-        return _VolumeFault(f"is {volume.type}, and has no iops", "set iops, or use gp3", "iops")
-    if iops and volume.type == "gp2":
-        return _VolumeFault("is gp2, and sets iops", "remove iops, or use gp3", "iops", certain=False)
-    if (
-        iops
-        and volume.type == "gp3"
-        and volume.size
-        and iops > max(_GP3_BASELINE_IOPS, _GP3_IOPS_PER_GIB * volume.size)
-    ):
-        what = f"has {iops} iops on {volume.size} GiB, and gp3 allows {_GP3_IOPS_PER_GIB} for each GiB"
-        return _VolumeFault(what, "lower iops, or raise volumeSize", "iops")
-    return None
-
-
-def _encryption(volume: Volume) -> _VolumeFault | None:
-    if not volume.is_encrypted and not volume.is_from_snapshot and volume.has_key:
-        return _VolumeFault("has a kmsKeyId, and is not encrypted", "set encrypted to true", "encrypted", certain=False)
-    return None
-
-
-def _volumes(launch: Launch, test: Callable[[Volume], _VolumeFault | None]) -> Faults:
+@rule.check_launches(Fleet)
+def invalid_volume(launch: Launch) -> Faults:
     if template := launch.template:
-        for volume, found in passing(template.volumes, test).items():
-            yield violation(
-                template,
-                f"In {template}, {volume} {found.what}.",
-                effect=_FAILS if found.certain else _MAY_FAIL,
-                fix=found.fix,
-                certain=found.certain,
-                path=f"{_MAPPINGS}.ebs.{found.key}",
-                kind="invalid-volume",
-                detail=volume.identity,
-            )
+        yield from volume_faults(template, template.volumes, _MAPPINGS)
 
 
-for _test in (_throughput, _iops, _encryption):
-    rule.check_launches(Fleet)(partial(_volumes, test=_test))
+@rule.check(NodeClass)
+def invalid_node_class_volume(node_class: NodeClass) -> Faults:
+    # It deploys, and fails only once a node pool launches from it.
+    for fault in volume_faults(node_class, NodeClassInputs.of(node_class).volumes, f"spec.{_MAPPINGS}"):
+        yield fault._replace(certain=False)
 
 
 @rule.check_launches(ManagedGroup)

@@ -15,7 +15,7 @@ Fix: Use a domain of your own, or `node.kubernetes.io/`. Write a taint as `key=v
 Errors:
     NodeCreationFailure: Instances failed to join the kubernetes cluster
     failed to validate kubelet flags: unknown 'kubernetes.io' or 'k8s.io' labels specified with --node-labels
-    invalid argument for "--register-with-taints" flag: invalid taint spec
+    for "--register-with-taints" flag: invalid taint spec
 
 References:
     https://github.com/terraform-aws-modules/terraform-aws-eks/issues/3346

@@ -14,11 +14,11 @@ Use instead:
 Fix: Keep the desired size between the minimum and the maximum.
 
 Errors:
-    InvalidParameterException: Minimum capacity can't be greater than desired size
+    can't be greater than desired size
     InvalidParameterException: minSize can't be greater than desiredSize
     InvalidParameterException: desiredSize can't be greater than maxSize
     InvalidParameterException: max-unavailable must be within the range 1 and max size of the node group
-    ValidationError: Desired capacity must be between the specified min size and max size
+    must be between the specified min size
 
 References:
     https://docs.aws.amazon.com/autoscaling/ec2/APIReference/API_UpdateAutoScalingGroup.html
@@ -49,7 +49,7 @@ def _out_of_order(group: Fleet, sizes: Sizes, pairs: list[tuple[str, str]], effe
     for low, high in list(passing(pairs, exceeds))[:1]:
         low_name, high_name = (path.rpartition(".")[2] for path in (low, high))
         fix = f"lower {low_name}, or raise {high_name}"
-        if ignored := next(filter(group.resource.ignores, (low, high)), None):
+        if group.exists and (ignored := next(filter(group.resource.ignores, (low, high)), None)):
             fix += f" (ignoreChanges keeps {ignored} as the state has it)"
         yield violation(
             group,

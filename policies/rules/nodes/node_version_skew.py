@@ -18,7 +18,7 @@ Fix: Take the version from the cluster's output, and upgrade the cluster before 
 Unconfirmed: That EKS still refuses a new group on an older version than its cluster's, as its API reference says.
 
 Errors:
-    InvalidParameterException: Requested release version is not valid for kubernetes version
+    is not valid for kubernetes version
 
 References:
     https://docs.aws.amazon.com/eks/latest/userguide/update-managed-node-group.html

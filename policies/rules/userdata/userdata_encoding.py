@@ -2,6 +2,7 @@
 
 Why: A launch template's `userData`, and any `userDataBase64`, take base64 only. The limit is 16,384 bytes after
 base64 decoding. Data that is encoded twice only gets a warning, since recent images remove one extra layer.
+nodeadm does, so a NodeConfig for an image of your own passes.
 
 Example:
     aws.ec2.LaunchTemplate("nodes", user_data=script)
@@ -68,7 +69,7 @@ def encoded_once(settings: Settings) -> Faults:
             path=data.key,
             kind="too-large",
         )
-    elif data.is_doubly_encoded:
+    elif data.is_doubly_encoded and not settings.is_read_by_nodeadm_alone:
         effect = "Older images ignore it, and EKS cannot merge it with its own."
         yield warning(
             settings,

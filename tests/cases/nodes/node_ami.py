@@ -1,5 +1,6 @@
 from ..case import BLOCK, PASS, WARN, cases_of
 from ..parts import AL2, AL2023
+from .launch_parts import node_class
 
 case = cases_of("node-ami")
 
@@ -79,3 +80,15 @@ def parameter_that_was_never_published(s):
 def parameters_for_arm(s):
     s.nodes(instanceType="m7g.large", imageId=AL2.replace("linux-2", "linux-2-arm64"))
     s.nodes(name="new", instanceType="m7g.large", imageId=AL2023.replace("x86_64", "arm64"), user_data=s.node_config)
+
+
+@case(WARN, spec=[{"amiSelectorTerms": [{"alias": "al2@latest"}]}, {"amiFamily": "AL2"}])
+def karpenter_on_al2(s, spec):
+    s.cluster.set(version="1.33")
+    node_class(s, **spec)
+
+
+@case(PASS, pair=[("1.32", {"alias": "al2@latest"}), ("1.33", {"alias": "al2023@latest"}), ("1.33", {"id": "ami-0a"})])
+def karpenter_with_an_image(s, pair):
+    s.cluster.set(version=pair[0])
+    node_class(s, amiFamily="AL2" if "id" in pair[1] else None, amiSelectorTerms=[pair[1]])

@@ -2,6 +2,7 @@ from policies.testing.shop import SHAPES
 
 from ..case import BLOCK, PASS, WARN, cases_of
 from ..parts import AL2023, release
+from .launch_parts import node_class
 
 case = cases_of("node-instance-features")
 
@@ -173,3 +174,18 @@ def root_volume_smaller_than_al2023(s, where):
 def root_volume_that_holds_its_image(s):
     with_volume(s, ami_type="BOTTLEROCKET_x86_64", volumeSize=4)
     s.managed("exact", amiType="AL2023_x86_64_STANDARD", diskSize=20)
+
+
+def karpenter_volume(s, kind):
+    ebs = {"volumeType": kind, "volumeSize": "100Gi", "iops": 4000, "throughput": 250}
+    node_class(s, blockDeviceMappings=[{"deviceName": "/dev/xvda", "ebs": ebs}])
+
+
+@case(WARN)
+def karpenter_throughput_without_gp3(s):
+    karpenter_volume(s, "io2")
+
+
+@case(PASS)
+def karpenter_on_gp3(s):
+    karpenter_volume(s, "gp3")

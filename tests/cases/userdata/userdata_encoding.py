@@ -1,10 +1,10 @@
 import base64
 
 from policies.testing.program import Apply, encoded
-from policies.testing.shop import SHAPES
+from policies.testing.shop import SHAPES, mime
 
 from ..case import BLOCK, PASS, WARN, cases_of
-from .parts import gzipped
+from .parts import NODE_CONFIG, PARTIAL, gzipped
 
 case = cases_of("userdata-encoding")
 
@@ -34,9 +34,23 @@ def both_properties(s):
     s.nodes("instance", userDataBase64=encoded(s.bootstrap))
 
 
+def encoded_twice(text):
+    return Apply(lambda once: base64.b64encode(once.encode()).decode(), (encoded(text),))
+
+
 @case(WARN)
 def twice(s):
-    s.nodes(userData=Apply(lambda once: base64.b64encode(once.encode()).decode(), (encoded(s.bootstrap),)))
+    s.nodes(userData=encoded_twice(s.bootstrap))
+
+
+@case(WARN)
+def twice_where_eks_merges(s):
+    s.managed(template={"userData": encoded_twice(mime((NODE_CONFIG, PARTIAL)))})
+
+
+@case(PASS)
+def twice_for_nodeadm_alone(s):
+    s.nodes("managed", userData=encoded_twice(mime((NODE_CONFIG, s.node_config), (NODE_CONFIG, PARTIAL))))
 
 
 @case(WARN)
