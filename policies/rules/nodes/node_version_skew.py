@@ -97,7 +97,7 @@ def release_for_other_version(group: ManagedGroup) -> Faults:
             return
         source = f"{cluster} has {version}"
         may_be_upgrade = version.behind(release) > 0 and ClusterVersion.of(cluster).may_be_newer
-        certain = not may_be_upgrade
+        certain = not may_be_upgrade and (group.exists or is_known_to_be_new(group))
     yield violation(
         group,
         f"{group} has the releaseVersion {inputs.release}, which is for Kubernetes {release}, and {source}.",
