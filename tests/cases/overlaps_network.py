@@ -16,3 +16,15 @@ for name in (
 ):
     expect_also(f"node-egress-{name}", "node-egress", [BLOCK, WARN])
 expect_also("node-egress-route_that_a_refresh_recorded", "node-egress", [PASS, WARN])
+
+# These route to a transit gateway that is not attached to the VPC.
+for name in (
+    "tags-subnet-role-tier-inspected-1",
+    "node-egress-dead_end_behind_a_transit_gateway",
+    "node-egress-other_ways_out-transit",
+    "node-subnets-managed_in_another_vpc",
+    "node-subnets-self_managed_in_another_vpc",
+):
+    expect_also(name, "route-attachment-order", [PASS, WARN])
+# Its NAT instance leaves sourceDestCheck on.
+expect_also("node-egress-other_ways_out-instance", "route-nat-egress", WARN)

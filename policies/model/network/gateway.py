@@ -26,13 +26,13 @@ class AnyGateway(Entity):
     table_associations: Attached[network.TableAssociation] = Attached(
         lambda: network.TableAssociation, lambda it: it.gateway
     )
-    _attachments: Attached[GatewayAttachment] = Attached(lambda: GatewayAttachment, lambda it: it.gateway)
+    attachments: Attached[GatewayAttachment] = Attached(lambda: GatewayAttachment, lambda it: it.gateway)
 
     @refers
     def vpc(self) -> Candidates[Vpc]:
         if declared := self.refer(Vpc, self.props, "vpcId"):
             return declared
-        attached = self._attachments.then(lambda attachment: attachment.vpc)
+        attached = self.attachments.then(lambda attachment: attachment.vpc)
         return attached or (self.refer(Vpc, self.resource.outputs, "vpcId") if self.exists else attached)
 
 
@@ -49,6 +49,9 @@ class VpnGateway(AnyGateway):
 
 
 class GatewayAttachment(Entity):
+    """Attaches an internet or VPN gateway that has no `vpcId` of its own to a VPC."""
+
+    label = "attachment"
     TYPES = (tokens.INTERNET_GATEWAY_ATTACHMENT, tokens.VPN_GATEWAY_ATTACHMENT)
     vpc = Link(Vpc, "vpcId")
 
@@ -70,6 +73,12 @@ class Eip(Entity):
     TYPES = (tokens.EIP,)
     KIND = kinds.EIP
     interface: Link[Interface] = Link(lambda: Interface, "instance", "networkInterface")
+    nat_gateways: Attached[NatGateway] = Attached(lambda: NatGateway, lambda it: it.eips)
+
+    @property
+    def interface_key(self) -> str:
+        """The property that attaches it to `interface`."""
+        return "instance" if self.props.may_be_set("instance") else "networkInterface"
 
     @property
     def address(self) -> str | None:
@@ -92,7 +101,8 @@ class NatGateway(Entity):
     TYPES = (tokens.NAT_GATEWAY,)
     KIND = kinds.NAT_GATEWAY
     subnet = Link(Subnet, "subnetId")
-    _eip = Link(Eip, "allocationId")
+    eip = Link(Eip, "allocationId")
+    _secondary_eips = Link(Eip, "secondaryAllocationIds")
     _connectivity = text("connectivityType")
     _availability = text("availabilityMode")
 
@@ -111,7 +121,20 @@ class NatGateway(Entity):
 
     @property
     def address(self) -> str | None:
-        return self.resource.outputs.text("publicIp") or self._eip.one().address
+        return self.resource.outputs.text("publicIp") or self.eip.one().address
+
+    def lacks(self, key: str) -> bool:
+        """The input is certainly not set."""
+        return not self.props.may_be_set(key)
+
+    def sets(self, key: str) -> bool:
+        """`subnetId` or `allocationId` is set. An unknown counts if it comes from a subnet or an Elastic IP."""
+        return bool(list(self.subnet if key == "subnetId" else self.eip)) or self.props.is_set(key)
+
+    @once
+    def eips(self) -> Candidates[Eip]:
+        """Its primary and secondary Elastic IPs."""
+        return Candidates.union([self.eip, self._secondary_eips])
 
     @property
     def is_default_target(self) -> bool:
@@ -153,6 +176,14 @@ class Interface(Entity):
         resources = stack.graph.of_type(tokens.INTERFACE, tokens.INSTANCE)
         checks = known(resources, lambda resource: resource.inputs.flag("sourceDestCheck"))
         return [stack.view(cls, resource) for resource, is_checked in checks if not is_checked]
+
+    @property
+    def drops_forwarded_traffic(self) -> bool:
+        """It is an instance with `sourceDestCheck` on, and no user data that could turn that off."""
+        if self.resource.type != tokens.INSTANCE or self.props.flag("sourceDestCheck") is False:
+            return False
+        others = ("userData", "userDataBase64", "launchTemplate", "networkInterfaces", "primaryNetworkInterface")
+        return not self.resource.ignores("sourceDestCheck") and not any(map(self.props.may_be_set, others))
 
     @property
     def has_elastic_ip(self) -> bool:
@@ -199,6 +230,25 @@ class TransitAttachment(Entity):
     vpc = Link(Vpc, "vpcId")
     gateway = Link(TransitGateway, "transitGatewayId")
     subnets = Link(Subnet, "subnetIds")
+
+    @once
+    def likely_subnets(self) -> tuple[Subnet, ...]:
+        """The subnets that it has, or seems to have while their ids are unknown.
+
+        A list that comes from a component has edges to more subnets than it holds, so none of those is likely.
+        """
+        sources = self.stack.graph.edges(self.resource, "subnetIds")
+        is_plain_list = all(source.type in Subnet.TYPES for source in sources)
+        return tuple(self.subnets) if is_plain_list else self.subnets.sure
+
+    def zones_undecided(self) -> Undecided:
+        return Undecided(PENDING.doubt(f"the zone of each subnet of {self.resource}"))
+
+
+class TransitAccepter(Entity):
+    """Accepts an attachment that another account made to this one's transit gateway."""
+
+    TYPES = (tokens.TRANSIT_ATTACHMENT_ACCEPTER,)
 
 
 class TransitRoute(Entity):

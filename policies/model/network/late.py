@@ -145,7 +145,7 @@ def _used_targets(stack: Stack) -> dict[Resource | Via, set[Vpc | None]]:
     routes = known(stack.all(Route), lambda route: route.targets)
     # While they are unknown, a table's inline routes share one target.
     for target in dict.fromkeys(target for _, targets in routes for target in targets):
-        homes = _homes(target.route.table.then(lambda table: table.vpc)) or [None]
+        homes = _homes(target.route.vpc) or [None]
         for key in or_else(lambda: _reached_by(target), []):  # noqa: B023
             used[key].update(homes)
     return used

@@ -16,6 +16,7 @@ from .target import FIELDS, NOT_ON_DEFAULT_TABLE, Target, Via
 if TYPE_CHECKING:
     from ..core.stack import Stack
     from .table import RouteTable
+    from .vpc import Vpc
 
 PREFIX_LIST_FIELD = "destinationPrefixListId"
 _NOT_ONE = Doubt("a route does not have exactly one target and one destination", "correct it")
@@ -162,6 +163,10 @@ class Route(Entity):
         if self.goes_to(Via.NAT):
             return self.target.entities(network.NatGateway)
         return self.target.entities(network.InternetGateway) if self.goes_to(Via.INTERNET) else Candidates()
+
+    @once
+    def vpc(self) -> Candidates[Vpc]:
+        return self.table.then(lambda table: table.vpc)
 
     def goes_to(self, *vias: Via) -> bool:
         return self.target.is_a(*vias)

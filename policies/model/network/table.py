@@ -11,6 +11,7 @@ from .. import network
 from ..core import kinds, tokens
 from ..core.entity import Attached, Entity, Link, once
 from ..core.unused import with_caveat
+from .claims import deployed_first
 from .made_with_vpc import MadeWithVpc
 from .route import Route
 from .scripted_routes import scripted_route
@@ -77,6 +78,10 @@ class RouteTable(MadeWithVpc):
             return self._with_late(routes, _TO_OTHER_NETWORKS)
         return self._with_late(routes, _TO_OTHER_NETWORKS | _TO_INTERNET, self.stack.shared(scripted_route))
 
+    def sign_of_route_to(self, *vias: Via) -> Doubt | None:
+        """Why it may get a route to such a target that the program does not show yet. For a warning to mention."""
+        return network.late.late_route(self, frozenset(vias))
+
     def _with_late(
         self, routes: Candidates[Route], vias: frozenset[Via], other: Doubt | None = None
     ) -> Candidates[Route]:
@@ -100,12 +105,12 @@ class RouteTable(MadeWithVpc):
 
     @once
     def by_destination(self) -> dict[object, list[Route]]:
-        """The routes that programs declare for it, by their destination."""
+        """For each destination, the declared routes that have the best claim to it."""
         grouped: dict[object, list[Route]] = defaultdict(list)
         declared = [route for route in self._routes_in_view.sure if not route.resource.is_observed]
         for route, destination in known(declared, lambda route: route.destination):
             grouped[destination].append(route)
-        return grouped
+        return {destination: deployed_first(routes) for destination, routes in grouped.items()}
 
     def default_route(self, version: int) -> Route | None:
         return self._ipv4_default if version == 4 else self._ipv6_default
@@ -207,7 +212,7 @@ class TableAssociation(Entity):
 def _contending(associations: Candidates[TableAssociation]) -> list[TableAssociation]:
     """One that awsx made cannot be removed, so it wins outright."""
     declared = [association for association in associations.sure if not association.resource.is_observed]
-    return [association for association in declared if association.is_from_awsx][:1] or declared
+    return [association for association in declared if association.is_from_awsx][:1] or deployed_first(declared)
 
 
 class MainTableAssociation(Entity):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeVar
 
@@ -67,7 +68,9 @@ class Vpc(BlockHolder):
         lambda: network.TransitAttachment, lambda it: it.vpc
     )
     _known_groups: Attached[network.SecurityGroup] = Attached(lambda: network.SecurityGroup, lambda it: it.vpc)
-    _internet_gateways: Attached[network.InternetGateway] = Attached(lambda: network.InternetGateway, lambda it: it.vpc)
+    known_internet_gateways: Attached[network.InternetGateway] = Attached(
+        lambda: network.InternetGateway, lambda it: it.vpc
+    )
     _dhcp_associations: Attached[DhcpAssociation] = Attached(lambda: DhcpAssociation, lambda it: it.vpc)
 
     @once
@@ -109,9 +112,21 @@ class Vpc(BlockHolder):
     def transit_attachments(self) -> Candidates[network.TransitAttachment]:
         return self._with_unnamed(self.known_transit_attachments)
 
+    def attachments_to(self, gateway: network.TransitGateway) -> Candidates[network.TransitAttachment]:
+        """The attachments that certainly join it to this transit gateway."""
+        return self._attachments_by_gateway.get(gateway, Candidates())
+
+    @once
+    def _attachments_by_gateway(self) -> dict[network.TransitGateway, Candidates[network.TransitAttachment]]:
+        grouped = defaultdict(list)
+        for attachment in self.known_transit_attachments.sure:
+            for gateway in attachment.gateway.sure:
+                grouped[gateway].append(attachment)
+        return {gateway: Candidates(attachments) for gateway, attachments in grouped.items()}
+
     @once
     def has_internet_gateway(self) -> bool:
-        return self.with_unseen(self._internet_gateways).any(bool)
+        return self.with_unseen(self.known_internet_gateways).any(bool)
 
     @once
     def tags(self) -> Tags:

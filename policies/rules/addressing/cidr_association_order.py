@@ -7,7 +7,18 @@ Example:
     pods = aws.ec2.VpcIpv4CidrBlockAssociation("pods", vpc_id=vpc.id, cidr_block="100.64.0.0/16")
     aws.ec2.Subnet("pods-a", vpc_id=vpc.id, cidr_block="100.64.0.0/18")
 
+Use instead:
+    pods = aws.ec2.VpcIpv4CidrBlockAssociation("pods", vpc_id=vpc.id, cidr_block="100.64.0.0/16")
+    aws.ec2.Subnet("pods-a", vpc_id=pods.vpc_id, cidr_block="100.64.0.0/18")
+
 Fix: Take the subnet's `vpcId` from the association, or add the association to `dependsOn`.
+
+Errors:
+    InvalidSubnet.Range
+
+References:
+    https://github.com/hashicorp/terraform-provider-aws/issues/9592
+    https://github.com/terraform-aws-modules/terraform-aws-vpc/issues/861
 """
 
 from functools import partial

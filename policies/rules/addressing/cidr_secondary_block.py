@@ -1,13 +1,28 @@
 """A VPC is given a secondary block that AWS refuses beside its primary one.
 
-Why: A VPC may not mix the private ranges, add `198.19.0.0/16` to any other range, add a link-local block, or
-add a block that overlaps one of its own. Two further limits in the VPC guide only warn.
+Why: A VPC's blocks must all come from the same one of `10.0.0.0/8`, `172.16.0.0/12`, `192.168.0.0/16` and
+`198.19.0.0/16`, if they come from any of them. A VPC also cannot add a link-local block, or one that overlaps a block
+that it has.
 
 Example:
     vpc = aws.ec2.Vpc("main", cidr_block="10.0.0.0/16")
     aws.ec2.VpcIpv4CidrBlockAssociation("pods", vpc_id=vpc.id, cidr_block="192.168.0.0/16")
 
+Use instead:
+    vpc = aws.ec2.Vpc("main", cidr_block="10.0.0.0/16")
+    aws.ec2.VpcIpv4CidrBlockAssociation("pods", vpc_id=vpc.id, cidr_block="100.64.0.0/16")
+
 Fix: Add a free block from the primary's own range, or from `100.64.0.0/10`.
+
+Unconfirmed: The VPC guide of 2023 also bars `172.31.0.0/16` from a VPC in `172.16.0.0/12`, and `10.0.0.0/16` from one
+in `10.0.0.0/15`. Whether AWS still enforces these is not known, so they only warn.
+
+Errors:
+    InvalidVpc.Range
+
+References:
+    https://docs.aws.amazon.com/vpc/latest/userguide/vpc-cidr-blocks.html
+    https://github.com/aws/aws-eks-best-practices/issues/633
 """
 
 from functools import partial

@@ -1,22 +1,35 @@
 """A cluster's service range is invalid, or overlaps its VPC.
 
-Why: EKS takes a range from /12 to /24 inside the private ranges and clear of the VPC's blocks, and fails the
-cluster otherwise. `100.64.0.0/10` is not judged. Overlap with a peered VPC only warns.
+Why: EKS takes a range from /12 to /24 inside the private ranges and clear of the VPC's blocks, and fails the cluster
+otherwise. Overlap with a peered VPC only warns, as does overlap with a secondary block once the cluster exists.
 
 Example:
     vpc = aws.ec2.Vpc("main", cidr_block="10.0.0.0/16")
     aws.eks.Cluster("shop", kubernetes_network_config={"service_ipv4_cidr": "10.0.128.0/20"}, ...)
 
-Fix: Pick a private range that nothing else uses, such as `172.20.0.0/16`, or leave it unset.
+Use instead:
+    vpc = aws.ec2.Vpc("main", cidr_block="10.0.0.0/16")
+    aws.eks.Cluster("shop", kubernetes_network_config={"service_ipv4_cidr": "172.20.0.0/16"}, ...)
+
+Fix: Pick a private range that nothing else uses, such as `172.20.0.0/16`, or leave it unset. Another range replaces a
+deployed cluster.
+
+Unconfirmed: Whether EKS takes a range in `100.64.0.0/10`. The API reference omits it and newer providers accept it,
+so it passes.
+
+References:
+    https://docs.aws.amazon.com/eks/latest/APIReference/API_KubernetesNetworkConfigRequest.html
 """
 
 from ...model import Cidr, Cluster
-from ..fault import Faults, violation, warning
+from ..fault import Edit, Faults, violation, warning
 from ..rule import Level, Rule
 
 rule = Rule("cidr-service-range", Level.MANDATORY, __doc__)
 
 _REFUSED = "EKS refuses the cluster."
+_UNREACHABLE = "Pods cannot reach those addresses."
+_REPLACES = "Another service range would replace the cluster"
 _PATH = "kubernetesNetworkConfig.serviceIpv4Cidr"
 _FIX = "use a private range from /12 to /24 that nothing else uses, or leave serviceIpv4Cidr unset"
 
@@ -63,17 +76,22 @@ def free_range(cluster: Cluster) -> Faults:
     vpc = cluster.vpc.one()
     overlaps = f"The service range of {cluster}, {cidr}, overlaps"
     if own := vpc.block_overlapping(cidr):
-        yield violation(
-            cluster, f"{overlaps} {own} of {vpc}.", effect=_REFUSED, fix=_FIX, path=_PATH, kind="overlaps-vpc"
-        )
+        holder, cause = vpc.holder_of(own), f"{overlaps} {own} of {vpc}."
+        # EKS checks this only when it creates a cluster, and a secondary block can be added later.
+        if holder and holder is not vpc and (cluster.exists or cluster.stack.is_deploying):
+            fix = f"give {holder} another block. {_REPLACES}"
+            edits = [Edit(holder, "cidrBlock")]
+            yield warning(cluster, cause, effect=_UNREACHABLE, fix=fix, path=_PATH, kind="overlaps-vpc", edits=edits)
+        else:
+            yield violation(cluster, cause, effect=_REFUSED, fix=_FIX, path=_PATH, kind="overlaps-vpc")
         return
     for peer in (peer for peering in vpc.peerings.sure for peer in peering.vpcs.sure):
         if theirs := peer.block_overlapping(cidr):
             yield warning(
                 cluster,
                 f"{overlaps} {theirs} of peered {peer}.",
-                effect="Pods cannot reach those addresses.",
-                fix=_FIX,
+                effect=_UNREACHABLE,
+                fix=f"keep what pods must reach out of that range. {_REPLACES}" if cluster.exists else _FIX,
                 path=_PATH,
                 kind="overlaps-peer",
                 detail=peer.resource.name,

@@ -1,13 +1,27 @@
 """An address block is malformed, has host bits, is the wrong size, or is of the wrong family for its field.
 
-Why: The provider or AWS refuses it, some of these only halfway through the update. In network ACLs and
-prefix lists the rule only warns.
+Why: The provider or AWS refuses it, some of these only halfway through the update. In network ACLs and prefix lists
+the rule only warns.
 
 Example:
     aws.ec2.Subnet("private", vpc_id=vpc.id, cidr_block="10.0.1.0/29")
 
-Fix: Write the network address and a prefix length that the field takes: /16 to /28 for IPv4 VPC blocks and
-subnets, and /44 to /64 for IPv6 subnets.
+Use instead:
+    aws.ec2.Subnet("private", vpc_id=vpc.id, cidr_block="10.0.1.0/24")
+
+Fix: Write the network address and a prefix length that the field takes: /16 to /28 for IPv4 VPC blocks and subnets,
+and /44 to /64 for IPv6 subnets.
+
+Unconfirmed: Whether the provider checks the blocks of network ACLs and prefix lists.
+
+Errors:
+    InvalidSubnet.Range
+    is not a valid CIDR block
+
+References:
+    https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_CreateSubnet.html
+    https://www.pulumi.com/registry/packages/aws/api-docs/ec2/subnet/
+    https://github.com/hashicorp/terraform-provider-aws/issues/25767
 """
 
 from ...model import (

@@ -1,19 +1,32 @@
 """A cluster or its nodes are on subnets that cannot serve its address family.
 
-Why: An IPv6 cluster needs both blocks on every subnet, and its node subnets must assign IPv6 addresses, or a
-managed group fails with `Ec2SubnetMissingIpv6Assignment`. No cluster takes IPv6-only subnets.
+Why: An IPv6 cluster needs both blocks on every subnet, and its node subnets must assign IPv6 addresses, or a managed
+group fails with `Ec2SubnetMissingIpv6Assignment`. No cluster takes IPv6-only subnets.
 
 Example:
     private = aws.ec2.Subnet("private", vpc_id=vpc.id, cidr_block="10.0.1.0/24")
     aws.eks.Cluster("shop", kubernetes_network_config={"ip_family": "ipv6"}, vpc_config={"subnet_ids": [private.id]})
 
+Use instead:
+    private = aws.ec2.Subnet("private", vpc_id=vpc.id, cidr_block="10.0.1.0/24", ipv6_cidr_block=block,
+                             assign_ipv6_address_on_creation=True)
+    aws.eks.Cluster("shop", kubernetes_network_config={"ip_family": "ipv6"}, vpc_config={"subnet_ids": [private.id]})
+
 Fix: Make the subnets dual-stack, and set `assignIpv6AddressOnCreation` on those that hold nodes.
+
+Errors:
+    Ec2SubnetMissingIpv6Assignment
+
+References:
+    https://docs.aws.amazon.com/eks/latest/userguide/network-reqs.html
+    https://docs.aws.amazon.com/eks/latest/userguide/cni-ipv6.html
+    https://github.com/eksctl-io/eksctl/issues/4701
 """
 
 from ...model import Candidates, Cluster, Entity, FargateProfile, Launch, NodePool, Subnet
 from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
-from ._paths import subnets_path
+from ._shared import subnets_path
 
 rule = Rule("ipv6-cluster-subnets", Level.MANDATORY, __doc__)
 

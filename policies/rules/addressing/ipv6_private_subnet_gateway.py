@@ -1,8 +1,8 @@
 """A private subnet's IPv6 default route goes to an internet gateway.
 
-Why: IPv6 is not translated, so this route lets outside hosts connect to the subnet. Tools then count the
-subnet as public, and a pulumi-eks cluster in any stack can crash on it with "Invalid net address". The rule
-blocks where a subnet is tagged as private, and warns otherwise.
+Why: IPv6 is not translated, so this route lets outside hosts connect to the subnet. Tools then count the subnet as
+public, and a pulumi-eks cluster in any stack can crash on it with "Invalid net address". The rule blocks where a
+subnet is tagged as private, and warns otherwise.
 
 Example:
     aws.ec2.RouteTable("private", vpc_id=vpc.id, routes=[
@@ -10,7 +10,20 @@ Example:
         {"ipv6_cidr_block": "::/0", "gateway_id": igw.id},
     ])
 
+Use instead:
+    aws.ec2.RouteTable("private", vpc_id=vpc.id, routes=[
+        {"cidr_block": "0.0.0.0/0", "nat_gateway_id": nat.id},
+        {"ipv6_cidr_block": "::/0", "egress_only_gateway_id": egress_only.id},
+    ])
+
 Fix: Send `::/0` to an `EgressOnlyInternetGateway`, as `egressOnlyGatewayId`.
+
+Errors:
+    Invalid net address
+
+References:
+    https://docs.aws.amazon.com/vpc/latest/userguide/nat-gateway-nat64-dns64.html
+    https://github.com/pulumi/pulumi-eks/issues/1520
 """
 
 from ...model import Entity, Match, Route, RouteTable, Subnet, Via, or_else

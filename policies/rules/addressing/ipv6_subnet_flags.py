@@ -1,12 +1,23 @@
 """A subnet has IPv6 settings that it cannot have.
 
-Why: IPv6 addresses and DNS64 need an IPv6 block, and AWS says so only after it has created the subnet. An
-IPv6-only subnet can have no IPv4 block and no `ip-name` hostnames.
+Why: IPv6 addresses and DNS64 need an IPv6 block, and AWS says so only after it has created the subnet. An IPv6-only
+subnet can have no IPv4 block and no `ip-name` hostnames.
 
 Example:
     aws.ec2.Subnet("private", vpc_id=vpc.id, cidr_block="10.0.1.0/24", assign_ipv6_address_on_creation=True)
 
+Use instead:
+    aws.ec2.Subnet("private", vpc_id=vpc.id, cidr_block="10.0.1.0/24", ipv6_cidr_block=block,
+                   assign_ipv6_address_on_creation=True)
+
 Fix: Give the subnet an `ipv6CidrBlock`, or turn the setting off.
+
+Unconfirmed: That `enableResourceNameDnsAaaaRecordOnLaunch` needs an IPv6 block too. Alone, it only warns.
+
+References:
+    https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_ModifySubnetAttribute.html
+    https://github.com/terraform-aws-modules/terraform-aws-vpc/issues/735
+    https://github.com/terraform-aws-modules/terraform-aws-vpc/issues/930
 """
 
 from collections.abc import Callable

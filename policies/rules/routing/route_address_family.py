@@ -1,12 +1,26 @@
 """A route sends IPv6 to a target that carries only IPv4, or the reverse.
 
-Why: A NAT gateway takes no IPv6 destination outside `64:ff9b::/96`, an egress-only gateway takes no IPv4, a
-carrier gateway takes no IPv6, and an endpoint takes no prefix list. The route fails to create.
+Why: A NAT gateway takes no IPv6 destination outside `64:ff9b::/96`, an egress-only gateway takes no IPv4, a carrier
+gateway takes no IPv6, and an endpoint takes no prefix list. The route fails to create.
 
 Example:
     aws.ec2.Route("ipv6", route_table_id=private.id, destination_ipv6_cidr_block="::/0", nat_gateway_id=nat.id)
 
+Use instead:
+    aws.ec2.Route("ipv6", route_table_id=private.id, destination_ipv6_cidr_block="::/0",
+                  egress_only_gateway_id=egress_only.id)
+
 Fix: Send outbound IPv6 to an egress-only gateway, and outbound IPv4 to a NAT gateway.
+
+Errors:
+    cannot be the next hop
+
+References:
+    https://docs.aws.amazon.com/vpc/latest/userguide/nat-gateway-nat64-dns64.html
+    https://www.pulumi.com/registry/packages/aws/api-docs/ec2/route/
+    https://github.com/eksctl-io/eksctl/issues/4603
+    https://github.com/hashicorp/terraform-provider-aws/issues/21195
+    https://github.com/hashicorp/terraform-provider-aws/issues/37406
 """
 
 from ...model import Route, Via

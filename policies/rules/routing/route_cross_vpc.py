@@ -1,13 +1,24 @@
 """A route table is joined to a subnet or a gateway in another VPC.
 
-Why: AWS refuses it: the two "belong to different networks". An internet gateway that is attached to no VPC
-gives the same error.
+Why: AWS refuses it: the two "belong to different networks". An internet gateway that is attached to no VPC gives the
+same error.
 
 Example:
     igw = aws.ec2.InternetGateway("igw", vpc_id=staging.id)
     aws.ec2.RouteTable("public", vpc_id=production.id, routes=[{"cidr_block": "0.0.0.0/0", "gateway_id": igw.id}])
 
+Use instead:
+    igw = aws.ec2.InternetGateway("igw", vpc_id=production.id)
+    aws.ec2.RouteTable("public", vpc_id=production.id, routes=[{"cidr_block": "0.0.0.0/0", "gateway_id": igw.id}])
+
 Fix: Use a gateway and subnets of the table's own VPC. Reach another VPC by peering or a transit gateway.
+
+Errors:
+    belong to different networks
+
+References:
+    https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_AssociateRouteTable.html
+    https://github.com/giantswarm/aws-operator/issues/632
 """
 
 from typing import NamedTuple, Protocol

@@ -1,15 +1,32 @@
-"""A NAT gateway has no way out itself.
+"""A NAT gateway or a NAT instance has no way out itself.
 
-Why: A NAT gateway forwards by the route table of its own subnet. If that table leads nowhere, or back to the
-gateway, everything deploys and then all outbound traffic is dropped. A public NAT gateway also fails to
-create in a VPC with no internet gateway.
+Why: A NAT gateway forwards by the route table of its own subnet. If that table leads nowhere, or back to the gateway,
+everything deploys and then all outbound traffic is dropped. A public NAT gateway also fails to create in a VPC with
+no internet gateway. The rule warns about a NAT instance that has no public IP, leaves `sourceDestCheck` on, or routes
+to itself.
 
 Example:
     nat = aws.ec2.NatGateway("nat", allocation_id=eip.id, subnet_id=private.id)
     aws.ec2.Route("out", route_table_id=private_table.id, destination_cidr_block="0.0.0.0/0", nat_gateway_id=nat.id)
 
-Fix: Put the NAT gateway in a public subnet, whose table sends `0.0.0.0/0` to an internet gateway.
+Use instead:
+    nat = aws.ec2.NatGateway("nat", allocation_id=eip.id, subnet_id=public.id)
+    aws.ec2.Route("out", route_table_id=private_table.id, destination_cidr_block="0.0.0.0/0", nat_gateway_id=nat.id)
+
+Fix: Put the NAT gateway in a public subnet, whose table sends `0.0.0.0/0` to an internet gateway. Moving a deployed
+one replaces it, so give it a new Elastic IP or set `deleteBeforeReplace`.
+
+Errors:
+    Gateway.NotAttached
+
+References:
+    https://docs.aws.amazon.com/vpc/latest/userguide/vpc-nat-gateway.html
+    https://docs.aws.amazon.com/vpc/latest/userguide/nat-gateway-troubleshooting.html
+    https://docs.aws.amazon.com/vpc/latest/userguide/work-with-nat-instances.html
+    https://www.pulumi.com/registry/packages/aws/api-docs/ec2/natgateway/
 """
+
+from collections.abc import Iterator
 
 from ...model import Instance, Interface, Match, NatGateway, Route, Via, Vpc, or_else
 from ...model.network.path import dead_end
@@ -18,6 +35,8 @@ from ..rule import Level, Rule
 
 rule = Rule("route-nat-egress", Level.MANDATORY, __doc__)
 
+_REPLACED = ". That replaces the gateway, so give it a new Elastic IP or set deleteBeforeReplace"
+_IS_TARGET = "is the target of a route to 0.0.0.0/0"
 _DROPPED = "It deploys, and then outbound traffic from the subnets behind it is dropped."
 
 
@@ -45,7 +64,7 @@ def no_way_out(gateway: NatGateway) -> Faults:
                 gateway,
                 f"{cause}.",
                 effect=_DROPPED,
-                fix=end.fix,
+                fix=end.fix + (_REPLACED if end.hop is gateway and gateway.exists and not gateway.is_private else ""),
                 certain=end.certain,
                 path="subnetId",
                 edits=[Edit(*place) for place in end.places],
@@ -56,17 +75,51 @@ def _without_internet_gateway(gateway: NatGateway) -> Match[Vpc, bool] | None:
     return or_else(lambda: gateway.vpc.certainly(lambda vpc: not vpc.has_internet_gateway), None)
 
 
+def _nat_instances(route: Route) -> Iterator[tuple[Interface, Instance]]:
+    if route.goes_to(Via.INTERFACE, Via.INSTANCE) and route.is_default(4):
+        for interface in route.target.entities(Interface).sure:
+            if instance := Instance.behind(interface):
+                yield interface, instance
+
+
 @rule.check(Route)
 def nat_instance_address(route: Route) -> Faults:
-    if not route.goes_to(Via.INTERFACE, Via.INSTANCE) or not route.is_default(4):
-        return
-    for interface in route.target.entities(Interface).sure:
-        if (instance := Instance.behind(interface)) and instance.is_public_without_address():
+    for _, instance in _nat_instances(route):
+        if instance.is_public_without_address():
+            # Setting associatePublicIpAddress replaces an instance.
             yield warning(
                 instance,
-                f"{instance} is the target of a route to 0.0.0.0/0, and is in a public subnet with no public IP.",
+                f"{instance} {_IS_TARGET}, and is in a public subnet with no public IP.",
                 effect=_DROPPED,
-                fix="set associatePublicIpAddress, or give it an Elastic IP",
+                fix="give it an Elastic IP" + ("" if instance.exists else ", or set associatePublicIpAddress"),
                 path="associatePublicIpAddress",
-                edits=[Edit(instance, "associatePublicIpAddress", True)],
+            )
+
+
+@rule.check(Route)
+def nat_instance_source_check(route: Route) -> Faults:
+    for interface, instance in _nat_instances(route):
+        if interface.drops_forwarded_traffic:
+            yield warning(
+                instance,
+                f"{instance} {_IS_TARGET}, and has sourceDestCheck on, as it is by default.",
+                effect=_DROPPED,
+                fix="set sourceDestCheck to false",
+                path="sourceDestCheck",
+                edits=[Edit(instance, "sourceDestCheck", False)],
+            )
+
+
+@rule.check(Route)
+def nat_instance_loop(route: Route) -> Faults:
+    # With a second interface, an instance can leave by another subnet.
+    for _, instance in () if route.stack.all(Interface) else _nat_instances(route):
+        table = route.table.one()
+        if instance.subnets.one().route_table.includes(table):
+            yield warning(
+                instance,
+                f"{instance} {_IS_TARGET} in {table}, which is also the table of its own subnet.",
+                effect=_DROPPED,
+                fix="put it in a subnet whose table sends 0.0.0.0/0 to an internet gateway",
+                path="subnetId",
             )

@@ -1,14 +1,25 @@
 """A route has no target or no destination, or has two.
 
-Why: A route takes exactly one of each. The provider checks inline routes only during the update, after it
-has created the table.
+Why: A route takes exactly one of each. The provider checks inline routes only during the update, after it has created
+the table.
 
 Example:
     aws.ec2.RouteTable("private", vpc_id=vpc.id, routes=[
         {"cidr_block": "0.0.0.0/0", "ipv6_cidr_block": "::/0", "gateway_id": igw.id},
     ])
 
+Use instead:
+    aws.ec2.RouteTable("private", vpc_id=vpc.id, routes=[
+        {"cidr_block": "0.0.0.0/0", "gateway_id": igw.id},
+        {"ipv6_cidr_block": "::/0", "gateway_id": igw.id},
+    ])
+
 Fix: Write one route for each destination, and give each one target.
+
+References:
+    https://www.pulumi.com/registry/packages/aws/api-docs/ec2/route/
+    https://www.pulumi.com/registry/packages/aws/api-docs/ec2/routetable/
+    https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_CreateRoute.html
 """
 
 from ...model import Route, listed

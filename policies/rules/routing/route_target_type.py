@@ -1,13 +1,25 @@
 """A route has its target in the wrong field, such as a NAT gateway in `gatewayId`.
 
-Why: EC2 accepts some of these and the route works, but it reports the target under the right field. The
-program and the state then never agree, and every update shows the route as changed.
+Why: EC2 accepts some of these and the route works, but it reports the target under the right field. The program and
+the state then never agree, and every update shows the route as changed.
 
 Example:
     aws.ec2.RouteTable("private", vpc_id=vpc.id, routes=[{"cidr_block": "0.0.0.0/0", "gateway_id": nat.id}])
 
-Fix: Pass each target in its own field. `gatewayId` takes internet and VPN gateways only. At the level
-`remediate`, a known id is moved for you.
+Use instead:
+    aws.ec2.RouteTable("private", vpc_id=vpc.id, routes=[{"cidr_block": "0.0.0.0/0", "nat_gateway_id": nat.id}])
+
+Fix: Pass each target in its own field. `gatewayId` takes internet and VPN gateways only. At the level `remediate`, a
+known id is moved for you.
+
+Unconfirmed: EC2 is known to accept a NAT or egress-only gateway in `gatewayId`, and an internet gateway in
+`natGatewayId`. Whether each other mix-up fails or shows as changed is not known. Either way it never settles.
+
+References:
+    https://www.pulumi.com/registry/packages/aws/api-docs/ec2/route/
+    https://www.pulumi.com/registry/packages/aws/api-docs/ec2/routetable/
+    https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_CreateRoute.html
+    https://github.com/hashicorp/terraform-provider-aws/issues/1239
 """
 
 import re

@@ -9,6 +9,7 @@ case = cases_of("cidr-secondary-block")
 
 @case(BLOCK, cidr=["192.168.0.0/16", "172.16.0.0/16", "198.19.0.0/16", "169.254.0.0/16", "10.0.128.0/17"])
 def refused(s, cidr):
+    """https://github.com/aws/aws-eks-best-practices/issues/633"""
     secondary(s, cidr)
 
 

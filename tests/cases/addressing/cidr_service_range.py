@@ -3,7 +3,7 @@ from ..parts import (
     ipv6_cluster,
     other_vpc,
 )
-from .parts import peer
+from .parts import peer, secondary
 
 case = cases_of("cidr-service-range")
 
@@ -30,3 +30,10 @@ def on_an_ipv6_cluster(s):
 @case(PASS, cidr=["172.16.0.0/12", "100.72.0.0/16"])
 def free_range(s, cidr):
     s.cluster.set(kubernetesNetworkConfig={"serviceIpv4Cidr": cidr})
+
+
+@case(WARN, first=BLOCK)
+def overlapping_a_secondary_block(s):
+    """A block that is added once the cluster exists is not refused."""
+    secondary(s, "10.100.0.0/16")
+    s.cluster.set(kubernetesNetworkConfig={"serviceIpv4Cidr": "10.100.0.0/20"})

@@ -34,7 +34,7 @@ def subnet_ipv6_block(s, cidr):
 
 @case(BLOCK)
 def ipv6_in_an_ipv4_destination(s):
-    inline(s, {"cidrBlock": "::/0", "transitGatewayId": "tgw-01"})
+    inline(s, {"cidrBlock": "::/0", "gatewayId": "vgw-01"})
 
 
 @case(BLOCK)

@@ -6,12 +6,14 @@ from ..parts import (
     ipv6_cluster,
     private_cluster,
 )
+from ..routing.parts import attached
 
 case = cases_of("ipv6-egress")
 
 
 @case(WARN, shape=SHAPES[:-1])
 def nat_alone(s, shape):
+    """https://github.com/aws-ia/terraform-aws-eks-blueprints/pull/1584"""
     s.remove(ipv6_cluster(s))
     s.nodes(shape)
 
@@ -22,4 +24,4 @@ def served(s, design):
     s.managed()
     if design != "gateway":
         s.remove(route)
-        private_cluster(s) if design == "endpoints" else default_via(s, transitGatewayId="tgw-01")
+        private_cluster(s) if design == "endpoints" else default_via(s, transitGatewayId=attached(s))

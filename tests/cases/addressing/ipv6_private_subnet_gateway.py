@@ -35,6 +35,7 @@ def undeclared(s):
 
 @case(PASS)
 def public_and_egress_only(s):
+    """https://github.com/hashicorp/terraform/issues/13599"""
     dual_stack(s)
     s.route("public-ipv6", s.public_table, "::/0", gatewayId=s.igw.id)
     s.route("private-ipv6", s.private_table, "::/0", egressOnlyGatewayId=egress_only(s).id)

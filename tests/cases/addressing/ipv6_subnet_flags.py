@@ -29,3 +29,10 @@ def block_to_come(s):
     dual_stack(s)
     s.private[0].set(ipv6CidrBlock=computed("2001:db8:0:110::/64", s.vpc))
     s.private[1].set(ipv6CidrBlock=None, ipv6IpamPoolId="ipam-pool-01")
+
+
+@case(BLOCK)
+def block_on_the_vpc_alone(s):
+    """https://github.com/terraform-aws-modules/terraform-aws-vpc/issues/735"""
+    s.vpc.set(assignGeneratedIpv6CidrBlock=True)
+    s.public[0].set(assignIpv6AddressOnCreation=True)

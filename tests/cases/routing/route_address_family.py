@@ -11,6 +11,7 @@ def ipv6_to_nat(s, to):
 
 @case(BLOCK)
 def ipv4_to_egress_only(s):
+    """https://github.com/hashicorp/terraform-provider-aws/issues/21195"""
     default_via(s, egressOnlyGatewayId=egress_only(s).id)
 
 
@@ -27,6 +28,7 @@ def ipv6_prefix_list(s, target):
 
 @case(PASS)
 def nat64_firewall_and_unknown_list(s):
+    """https://github.com/hashicorp/terraform-provider-aws/issues/29837"""
     s.route("nat64", s.private_table, "64:FF9B:0::/96", natGatewayId=s.nat.id)
     s.route("ipv6", s.private_table, "::/0", vpcEndpointId=firewall(s, s.public[0]))
     s.add(

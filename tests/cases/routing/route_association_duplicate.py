@@ -1,12 +1,14 @@
 from policies.testing.program import computed
 
 from ..case import BLOCK, PASS, WARN, cases_of
+from .parts import added_later
 
 case = cases_of("route-association-duplicate")
 
 
 @case(BLOCK)
 def second_table(s):
+    """https://github.com/terraform-aws-modules/terraform-aws-vpc/issues/394"""
     s.add("ec2.RouteTableAssociation", "transit", subnetId=s.private[0].id, routeTableId=s.table("transit").id)
 
 
@@ -38,3 +40,8 @@ def same_pair(s):
 def subnets_that_edges_do_not_tell_apart(s):
     for subnet in s.private:
         s.associations[subnet].set(subnetId=computed(subnet.id, *s.private))
+
+
+@case(BLOCK)
+def beside_a_deployed_association(s):
+    added_later(s.add("ec2.RouteTableAssociation", "other", subnetId=s.private[0].id, routeTableId=s.public_table.id))

@@ -1,11 +1,12 @@
 from policies.testing.shop import ANYWHERE
 
 from ..case import BLOCK, PASS, WARN, cases_of
+from .parts import added_later
 
 case = cases_of("route-inline-conflict")
 
 
-@case(BLOCK, routes=[[], [{"cidrBlock": "10.8.0.0/16", "transitGatewayId": "tgw-01"}]])
+@case(BLOCK, routes=[[], [{"cidrBlock": "10.8.0.0/16", "gatewayId": "vgw-01"}]])
 def both_forms(s, routes):
     s.private_table.set(routes=routes)
 
@@ -26,3 +27,9 @@ def racing_the_adoption(s):
 def ignored_or_only_recorded(s):
     s.private_table.set(routes=[]).state["ignoreChanges"] = ["routes"]
     s.public_table.recorded["routes"] = [{"cidrBlock": ANYWHERE, "gatewayId": "igw-01"}]
+
+
+@case(BLOCK)
+def new_route_in_a_live_table(s):
+    s.private_table.set(routes=[{"cidrBlock": "10.8.0.0/16", "gatewayId": "vgw-01"}])
+    added_later(s.private_route)

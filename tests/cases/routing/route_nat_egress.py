@@ -1,7 +1,8 @@
 from policies.testing.shop import ANYWHERE
 
 from ..case import BLOCK, PASS, WARN, cases_of
-from ..parts import default_via, dual_stack, firewall, other_vpc, transit
+from ..parts import default_via, dual_stack, firewall, other_vpc
+from .parts import attached, nat_gateway
 
 case = cases_of("route-nat-egress")
 
@@ -15,7 +16,7 @@ def behind_itself(s):
 @case(BLOCK)
 def cycle_of_two(s):
     table = s.table("middle")
-    second = s.add("ec2.NatGateway", "second", subnetId=s.private[0].id)
+    second = nat_gateway(s, "second", s.private[0])
     s.nat.set(subnetId=s.subnet("middle", "10.0.20.0/24", table).id)
     s.route("middle", table, natGatewayId=second.id)
 
@@ -32,14 +33,14 @@ def on_the_bare_main_table(s):
 
 @case(BLOCK)
 def no_internet_gateway(s):
-    s.add("ec2.NatGateway", "lonely", subnetId=s.subnet("foreign", "10.1.0.0/24", vpcId=other_vpc(s).id).id)
+    nat_gateway(s, "lonely", s.subnet("foreign", "10.1.0.0/24", vpcId=other_vpc(s).id))
 
 
 @case(WARN)
 def serving_on_premises_alone(s):
     table = s.table("middle")
     s.nat.set(subnetId=s.subnet("middle", "10.0.20.0/24", table).id)
-    s.route("office", table, "172.16.0.0/12", transitGatewayId=transit(s).id)
+    s.route("office", table, "172.16.0.0/12", transitGatewayId=attached(s))
 
 
 @case(WARN)
@@ -51,19 +52,26 @@ def loop_through_a_firewall(s):
 
 @case(WARN)
 def nat_instance_with_no_address(s):
-    instance = s.add("ec2.Instance", "nat", subnetId=s.public[0].set(mapPublicIpOnLaunch=False).id)
+    """https://github.com/aws-samples/dify-self-hosted-on-aws/issues/2"""
+    instance = s.add(
+        "ec2.Instance", "nat", subnetId=s.public[0].set(mapPublicIpOnLaunch=False).id, sourceDestCheck=False
+    )
     default_via(s, networkInterfaceId=instance["primaryNetworkInterfaceId"])
 
 
 @case(PASS, target=["transit", "firewall", "nat"])
 def onward_path(s, target):
+    """
+    https://github.com/terraform-aws-modules/terraform-aws-vpc/issues/694
+    https://aws.amazon.com/blogs/containers/addressing-ipv4-address-exhaustion-in-amazon-eks-clusters-using-private-nat-gateways/
+    """
     table = s.table("middle")
     private = s.add(
         "ec2.NatGateway", "inner", connectivityType="private", subnetId=s.subnet("middle", "10.0.20.0/24", table).id
     )
     default_via(s, natGatewayId=private.id)
     onward = {
-        "transit": {"transitGatewayId": "tgw-01"},
+        "transit": {"transitGatewayId": attached(s)},
         "firewall": {"vpcEndpointId": firewall(s, s.public[0])},
         "nat": {"natGatewayId": s.nat.id},
     }
@@ -73,7 +81,30 @@ def onward_path(s, target):
 
 @case(PASS)
 def regional_or_outside(s):
-    s.nat.set(subnetId=None, availabilityMode="regional", vpcId=s.vpc.id)
+    s.nat.set(subnetId=None, allocationId=None, availabilityMode="regional", vpcId=s.vpc.id)
     dual_stack(s)
-    outside = s.add("ec2.NatGateway", "outside", subnetId="subnet-0f")
+    outside = s.add("ec2.NatGateway", "outside", subnetId="subnet-0f", allocationId=s.eip.id)
     s.add("ec2.Route", "outside", routeTableId="rtb-0f", destinationCidrBlock=ANYWHERE, natGatewayId=outside.id)
+
+
+def nat_instance(s, subnet, **inputs):
+    instance = s.add("ec2.Instance", "nat", subnetId=subnet.id, **inputs)
+    default_via(s, networkInterfaceId=instance["primaryNetworkInterfaceId"])
+
+
+@case(WARN)
+def nat_instance_behind_itself(s):
+    """https://github.com/AndrewGuenther/fck-nat/issues/76"""
+    nat_instance(s, s.private[0], sourceDestCheck=False)
+
+
+@case(WARN)
+def nat_instance_that_checks_sources(s):
+    nat_instance(s, s.public[0])
+
+
+@case(PASS, inputs=[{"sourceDestCheck": False}, {"userData": "#!/bin/sh\n/opt/start-nat\n"}])
+def working_nat_instance(s, inputs):
+    """https://github.com/aws/aws-cdk/issues/4876"""
+    nat_instance(s, s.public[0], **inputs)
+    s.managed()

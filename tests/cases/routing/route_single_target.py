@@ -2,7 +2,8 @@ from policies.testing.program import computed
 from policies.testing.shop import ANYWHERE
 
 from ..case import BLOCK, PASS, cases_of
-from ..parts import inline, transit
+from ..parts import inline
+from .parts import attached
 
 case = cases_of("route-single-target")
 
@@ -19,7 +20,7 @@ def two_targets(s):
 
 @case(BLOCK, destination=[{}, {"cidrBlock": "10.8.0.0/16", "ipv6CidrBlock": "2001:db8::/32"}])
 def not_one_destination(s, destination):
-    inline(s, {"transitGatewayId": transit(s).id, **destination})
+    inline(s, {"transitGatewayId": attached(s), **destination})
 
 
 @case(PASS)

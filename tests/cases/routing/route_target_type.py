@@ -3,18 +3,21 @@ from policies.testing.shop import ANYWHERE
 
 from ..case import BLOCK, PASS, WARN, cases_of
 from ..parts import default_via, egress_only, inline, transit
+from .parts import attached
 
 case = cases_of("route-target-type")
 
 
 @case(BLOCK)
 def nat_in_gateway_id(s):
+    """https://github.com/hashicorp/terraform-provider-aws/issues/31124"""
     default_via(s, gatewayId=s.nat.id)
     s.managed()  # the route works, so the nodes are not reported too
 
 
 @case(BLOCK)
 def inline_nat_in_gateway_id(s):
+    """https://github.com/hashicorp/terraform-provider-aws/issues/1239"""
     inline(s, {"cidrBlock": ANYWHERE, "gatewayId": s.nat.id, "natGatewayId": ""})
 
 
@@ -28,7 +31,7 @@ def beside_a_right_route(s):
     inline(
         s,
         {"cidrBlock": ANYWHERE, "gatewayId": s.nat.id},
-        {"cidrBlock": "10.8.0.0/16", "transitGatewayId": transit(s).id},
+        {"cidrBlock": "10.8.0.0/16", "transitGatewayId": attached(s)},
     )
 
 
@@ -66,3 +69,16 @@ def id_from_an_attachment_or_a_component(s):
     attachment = s.add("ec2.InternetGatewayAttachment", "igw", vpcId=s.vpc.id, internetGatewayId=s.igw.id)
     s.public_route.set(gatewayId=attachment["internetGatewayId"])
     s.private_route.set(natGatewayId=computed(s.nat.id, s.igw, s.vpc))
+
+
+@case(BLOCK)
+def inline_transit_gateway_in_gateway_id(s):
+    """https://github.com/pulumi/pulumi-aws/issues/1574"""
+    inline(s, {"cidrBlock": ANYWHERE, "gatewayId": transit(s).id})
+
+
+@case(BLOCK, first=WARN)
+def inline_vpn_gateway_in_nat_field(s):
+    """https://github.com/hashicorp/terraform/issues/8873"""
+    vpn = s.add("ec2.VpnGateway", "vpn", vpcId=s.vpc.id)
+    inline(s, {"cidrBlock": ANYWHERE, "natGatewayId": s.nat.id}, {"cidrBlock": "10.8.0.0/16", "natGatewayId": vpn.id})
