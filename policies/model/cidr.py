@@ -14,7 +14,7 @@ _BITS = {4: 32, 6: 128}
 
 
 class Cidr:
-    """Equal to the same network in any spelling. It prints as it was written, unless that is secret."""
+    """An IPv4 or IPv6 block. `::/0` equals `::0/0`. It prints as it was written, unless that is secret."""
 
     __slots__ = ("first", "has_host_bits", "last", "prefix", "text", "version")
 
@@ -99,7 +99,7 @@ NAT64 = block("64:ff9b::/96")
 
 
 class CidrField(NamedTuple):
-    """A property that holds blocks, and what it takes."""
+    """A property that holds CIDR blocks, with the IP version and the prefix lengths that it takes."""
 
     props: Props
     key: str
@@ -113,13 +113,13 @@ class CidrField(NamedTuple):
         return self.props.path + self.key
 
     def written(self) -> Iterator[str]:
-        """The known values, and then the doubt about any other."""
+        """Each known value as it was written. After the last, it raises `Undecided` if any is unknown."""
         values = self.props.elements(self.key)
         yield from (value for value in values if isinstance(value, str))
         self.props.texts(self.key)
 
     def value(self) -> Cidr | None:
-        """A faulty block is cidr-valid's to report. To every other rule it is undecided."""
+        """Its block. An invalid one is undecided, so that cidr-valid alone reports it."""
         text = self.props.text(self.key)
         return None if text is None else self._usable(text)
 
@@ -139,7 +139,10 @@ class CidrField(NamedTuple):
 
 
 def nested_blocks(items: Iterable[tuple[T, Cidr]]) -> Iterator[tuple[tuple[T, Cidr], tuple[T, Cidr]]]:
-    """Each block that lies in another, with the widest such. Blocks overlap only by nesting, so one sweep finds all."""
+    """Each block that lies inside another, paired with the widest block around it.
+
+    Two blocks overlap only if one contains the other, so one pass in sorted order finds every overlap.
+    """
     widest = None
     for item in sorted(items, key=lambda item: item[1].order):
         if widest and widest[1].contains(item[1]):

@@ -37,12 +37,16 @@ class AnyGateway(Entity):
 
 
 class InternetGateway(AnyGateway):
+    """An `ec2.InternetGateway`."""
+
     label = "internet gateway"
     TYPES = (tokens.INTERNET_GATEWAY,)
     KIND = kinds.INTERNET_GATEWAY
 
 
 class VpnGateway(AnyGateway):
+    """An `ec2.VpnGateway`, which AWS calls a virtual private gateway."""
+
     label = "VPN gateway"
     TYPES = (tokens.VPN_GATEWAY,)
     KIND = kinds.VPN_GATEWAY
@@ -62,6 +66,8 @@ class GatewayAttachment(Entity):
 
 
 class EgressOnlyGateway(Entity):
+    """An `ec2.EgressOnlyInternetGateway`: the way out for IPv6 that lets nothing in."""
+
     label = "egress-only gateway"
     TYPES = (tokens.EGRESS_ONLY_GATEWAY,)
     KIND = kinds.EGRESS_ONLY_GATEWAY
@@ -69,6 +75,8 @@ class EgressOnlyGateway(Entity):
 
 
 class Eip(Entity):
+    """An Elastic IP, with the instance, interface or NAT gateways that use it."""
+
     label = "Elastic IP"
     TYPES = (tokens.EIP,)
     KIND = kinds.EIP
@@ -86,17 +94,23 @@ class Eip(Entity):
 
 
 class EipAssociation(Entity):
+    """An `ec2.EipAssociation`, which gives an Elastic IP to an instance or a network interface."""
+
     TYPES = (tokens.EIP_ASSOCIATION,)
     interface: Link[Interface] = Link(lambda: Interface, "instanceId", "networkInterfaceId")
 
 
 class InterfaceGroup(Entity):
+    """An `ec2.NetworkInterfaceSecurityGroupAttachment`, which adds a security group to a network interface."""
+
     TYPES = (tokens.INTERFACE_GROUP,)
     interface: Link[Interface] = Link(lambda: Interface, "networkInterfaceId")
     group: Link[network.SecurityGroup] = Link(lambda: network.SecurityGroup, "securityGroupId")
 
 
 class NatGateway(Entity):
+    """An `ec2.NatGateway`: public or private, and zonal or regional."""
+
     label = "NAT gateway"
     TYPES = (tokens.NAT_GATEWAY,)
     KIND = kinds.NAT_GATEWAY
@@ -138,7 +152,7 @@ class NatGateway(Entity):
 
     @property
     def is_default_target(self) -> bool:
-        """Some table sends its IPv4 default route here."""
+        """Some route table sends 0.0.0.0/0 to it."""
         is_certain = self.stack.shared(_default_targets).get(self)
         if is_certain is False:
             raise Undecided(PENDING.doubt(f"which routes lead to {self.resource}"))
@@ -156,7 +170,7 @@ def _default_targets(stack: Stack) -> dict[NatGateway, bool]:
 
 
 class Interface(Entity):
-    """A network interface, or the instance or NAT gateway that stands for its own."""
+    """A network interface. An instance or a NAT gateway can be viewed as one too, for its primary interface."""
 
     label = "network interface"
     TYPES = (tokens.INTERFACE,)
@@ -191,6 +205,8 @@ class Interface(Entity):
 
 
 class Firewall(Entity):
+    """A Network Firewall. Routes lead to its endpoints, one in each of `subnets`."""
+
     label = "firewall"
     TYPES = (tokens.FIREWALL,)
     KIND = kinds.FIREWALL
@@ -204,13 +220,15 @@ class Firewall(Entity):
 
 
 class TransitGateway(Entity):
+    """An `ec2transitgateway.TransitGateway`."""
+
     label = "transit gateway"
     TYPES = (tokens.TRANSIT_GATEWAY,)
     KIND = kinds.TRANSIT_GATEWAY
 
     @once
     def subnets(self) -> Candidates[Subnet]:
-        """Where its static default routes put traffic down. Open unless they all lead to VPCs in view."""
+        """The subnets of the attachments that its static default routes lead to. Unknown if one is out of view."""
         routes = [route for route in self.stack.all(TransitRoute) if or_else(lambda: route.is_default, True)]  # noqa: B023
         attachments = Candidates.union(route.attachment for route in routes)
         mine = [
@@ -252,6 +270,8 @@ class TransitAccepter(Entity):
 
 
 class TransitRoute(Entity):
+    """A static route in a transit gateway's own route table."""
+
     TYPES = (tokens.TRANSIT_ROUTE,)
     attachment = Link(TransitAttachment, "transitGatewayAttachmentId")
 

@@ -53,6 +53,7 @@ class MadeWithVpc(Entity):
 
     @once
     def may_stand_for_another(self) -> bool:
+        """It is the VPC's original one, and a component made others in that VPC."""
         return (
             self.is_original
             and self.vpc.is_exact
@@ -71,7 +72,7 @@ class MadeWithVpc(Entity):
 
     @property
     def is_untouched(self) -> bool:
-        """It is the one that AWS made, and nothing adopts it."""
+        """It is the one that AWS made with the VPC, and no `Default…` resource adopts it."""
         return self.resource.type in Vpc.TYPES
 
     @property
@@ -88,12 +89,12 @@ class MadeWithVpc(Entity):
         return self.props.declares(key)
 
     def recorded(self, cls: type[E], key: str) -> list[E]:
-        """The entries that a refresh found. They were made elsewhere, or are ones that this update deletes."""
+        """The routes or rules that a refresh recorded. Something else made them, or this update deletes them."""
         is_unmanaged = self.exists and not or_else(lambda: self.manages(key), True)
         return self.inline(cls, self.resource.outputs, key) if is_unmanaged else []
 
     def joined(self, inline: list[E], separate: Candidates[E], recorded: list[E], noun: str) -> Candidates[E]:
-        """Its entries from every source."""
+        """Its routes or rules: the inline ones, the separate resources, and perhaps those that a refresh recorded."""
         doubt = self.hidden or separate.doubt
         if recorded and not doubt:
             reason = f"{self.resource} has {noun} that no program in view declares"
@@ -116,7 +117,7 @@ class MadeWithVpc(Entity):
 
     @once
     def hidden(self) -> Doubt | None:
-        """Set when its contents may not all be in view."""
+        """Why it may have routes or rules that are not in view. None where it cannot."""
         if not self.is_untouched:
             return self.props.doubt
         return self.vpc.one().hidden or self.stack.shared(self._unplaced_adopter)

@@ -18,13 +18,15 @@ _MOST_HOPS = 64
 
 
 class Stop(Enum):
+    """Why a path ends."""
+
     NO_ROUTE = auto()
     LOOP = auto()
     PRIVATE_TO_INTERNET = auto()
 
 
 class DeadEnd(NamedTuple):
-    """Where traffic is dropped."""
+    """Where traffic is dropped: `table`, which serves the `subnet` of the gateway `hop`, does not lead on."""
 
     stop: Stop
     hop: Hop
@@ -50,12 +52,20 @@ class DeadEnd(NamedTuple):
             return [table]
         if self.stop is Stop.PRIVATE_TO_INTERNET:
             return [(self.hop, "connectivityType"), table]
-        return [(self.hop, "subnetId"), table]
+        return [table, (self.hop, "subnetId")] if self._lacks_only_a_route else [(self.hop, "subnetId"), table]
+
+    @property
+    def _lacks_only_a_route(self) -> bool:
+        """A public NAT gateway's subnet was given a table, which was probably meant to be the public one."""
+        is_public = isinstance(self.hop, NatGateway) and not self.hop.is_private
+        return is_public and self.stop is Stop.NO_ROUTE and not self.table.is_untouched
 
     @property
     def fix(self) -> str:
         if self.stop is Stop.PRIVATE_TO_INTERNET:
             return "make the NAT gateway public, with an Elastic IP, or route its subnet to a transit gateway"
+        if self._lacks_only_a_route:
+            return f"send 0.0.0.0/0 in {self.table} to an internet gateway, or put {self.hop} in a public subnet"
         if isinstance(self.hop, NatGateway):
             return f"put {self.hop} in a subnet whose table sends 0.0.0.0/0 to an internet gateway"
         return f"send 0.0.0.0/0 in {self.table} to a NAT gateway that has a way out"
@@ -75,7 +85,7 @@ def next_hops(route: Route) -> Candidates[Hop] | None:
 
 
 def dead_end(start: Hop) -> DeadEnd | None:
-    """None if any path from here leaves for the internet, or for something beyond view."""
+    """Where traffic from this gateway is dropped. None if any path reaches the internet, or something out of view."""
     return start.stack.remembered(_search, start)
 
 
@@ -84,6 +94,8 @@ def _search(start: Hop) -> DeadEnd | None:
 
 
 class _Search:
+    """A breadth-first walk from gateway to gateway, by the default route of each one's subnet."""
+
     def __init__(self, start: Hop) -> None:
         self.hops = [start]
         self.ends: list[DeadEnd] = []

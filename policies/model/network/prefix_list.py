@@ -10,6 +10,8 @@ from ..core.entity import Entity, once
 
 
 class PrefixList(Entity):
+    """An `ec2.ManagedPrefixList`, or a separate entry of one."""
+
     label = "prefix list"
     TYPES = (tokens.PREFIX_LIST, tokens.PREFIX_LIST_ENTRY)
     KIND = kinds.PREFIX_LIST

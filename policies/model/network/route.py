@@ -23,11 +23,13 @@ _NOT_ONE = Doubt("a route does not have exactly one target and one destination",
 
 
 class Route(Entity):
+    """An `ec2.Route`, or one entry of a table's inline `routes`. The two spell their destinations differently."""
+
     label = "route"
     TYPES = (tokens.ROUTE, tokens.ROUTE_TABLE, tokens.DEFAULT_ROUTE_TABLE)
 
     holder: RouteTable | None = None
-    """The table that lists it inline."""
+    """The table that lists it inline. None for an `ec2.Route`."""
     prefix_list = Link(PrefixList, PREFIX_LIST_FIELD)
 
     @classmethod
@@ -82,11 +84,11 @@ class Route(Entity):
 
     @once
     def destination_fields(self) -> list[str]:
-        """Those that are set or unknown."""
+        """The destination properties that are set or unknown."""
         return [key for key in self.destination_keys if self.props.may_be_set(key)]
 
     def given_destination_fields(self) -> list[str]:
-        """Those that are certainly set. Undecided where that leaves open whether there are two."""
+        """The destination properties that are certainly set. Undecided if an unknown one could make a second."""
         given = [key for key, _ in known(self.destination_fields, self.props.text)]
         return given if len(given) > 1 else [key for key in self.destination_fields if self.props.is_set(key)]
 
@@ -107,7 +109,7 @@ class Route(Entity):
 
     @once
     def cidr(self) -> Cidr | None:
-        """None for a prefix list."""
+        """The destination block. None for a route to a prefix list."""
         return self._destination_field.value() if self._destination_field else None
 
     @once
@@ -116,7 +118,7 @@ class Route(Entity):
 
     @once
     def version(self) -> int | None:
-        """The destination's family, which a CIDR field gives away even when its value is unknown."""
+        """The destination's IP version, 4 or 6. The property that holds a block shows it, even if that is unknown."""
         return (
             self._destination_field.version
             if self._destination_field
@@ -130,7 +132,7 @@ class Route(Entity):
         )
 
     def is_default(self, version: int) -> bool:
-        """It leads everywhere. A half of the address space, or all of global IPv6, does so in effect."""
+        """It is a route to 0.0.0.0/0 or ::/0. One to a half, such as 0.0.0.0/1, or to 2000::/3 counts too."""
         field = self._destination_field
         if field is None or field.version != version or self.cidr is None:
             return False

@@ -22,6 +22,8 @@ IPV6_PREFIXES = range(44, 65)
 
 
 class Subnet(Entity):
+    """An `ec2.Subnet` or an `ec2.DefaultSubnet`, with the route table and the network ACL that apply to it."""
+
     label = "subnet"
     TYPES = (tokens.SUBNET, tokens.DEFAULT_SUBNET)
     KIND = kinds.SUBNET
@@ -43,7 +45,7 @@ class Subnet(Entity):
 
     @property
     def is_default(self) -> bool:
-        """AWS made it, so its inputs do not describe it."""
+        """It is a `DefaultSubnet`. AWS made that, so only its outputs describe it."""
         return self.resource.type == tokens.DEFAULT_SUBNET
 
     @once
@@ -74,7 +76,7 @@ class Subnet(Entity):
         return CidrField(self.props, "ipv6CidrBlock", 6, IPV6_PREFIXES)
 
     def has_block(self, version: int) -> bool:
-        """An unknown block counts, and so does one that a pool will give."""
+        """It has a block of this IP version. One that is not known yet counts, as does one from an IPAM pool."""
         if version == 4:
             return not self.is_ipv6_native
         if self.is_default:
@@ -154,6 +156,7 @@ class Subnet(Entity):
         return self.tags.value(role) in ROLE_VALUES
 
     def is_declared_private(self) -> bool:
+        """Its tags say that it is private: awsx's `SubnetType`, or the internal load balancer role alone."""
         return either(
             lambda: self.tags.value("SubnetType") in ("Private", "Isolated"),
             lambda: self.tags.has(INTERNAL_ROLE) and not self.tags.has(PUBLIC_ROLE),
@@ -177,12 +180,13 @@ def _main_table(vpc: Vpc) -> Candidates[RouteTable]:
 
 
 def _declared_first(entities: Iterable[E]) -> list[E]:
-    """What a program declares replaces what was read from AWS."""
+    """Those that a program declares, or else those read from AWS. The update will replace the latter."""
     found = list(entities)
     return [entity for entity in found if not entity.resource.is_observed] or found
 
 
 def _one_of(options: list[Candidates[E]], why: Candidates[Entity]) -> Candidates[E]:
+    """One of several possible tables or ACLs. `why` holds the associations that leave the choice open."""
     if len(options) == 1 and why.is_complete:
         return options[0]
     doubt = next((option.doubt for option in options if not option.is_complete), None) or why.doubt

@@ -33,6 +33,8 @@ def _is_ipv4_default(route: Route) -> bool:
 
 
 class RouteTable(MadeWithVpc):
+    """An `ec2.RouteTable`, an `ec2.DefaultRouteTable`, or the main table that AWS makes with a VPC."""
+
     label = "route table"
     original_label = "main route table"
     TYPES = (tokens.ROUTE_TABLE, tokens.DEFAULT_ROUTE_TABLE)
@@ -48,10 +50,12 @@ class RouteTable(MadeWithVpc):
 
     @property
     def manages_routes(self) -> bool:
+        """It sets `routes` inline, so the provider deletes every other route."""
         return self.manages("routes")
 
     @property
     def is_adopted(self) -> bool:
+        """It is a `DefaultRouteTable`, which takes over the table that AWS made."""
         return self.resource.type == tokens.DEFAULT_ROUTE_TABLE
 
     @once
@@ -63,10 +67,12 @@ class RouteTable(MadeWithVpc):
 
     @once
     def pending_targets(self) -> dict[str, Target]:
+        """For each target field, the one `Target` that all inline routes share while its value is unknown."""
         return {}
 
     @once
     def pending_fields(self) -> Counter[str]:
+        """For each target field, how many inline routes have an unknown value in it."""
         routes = known(self.inline_routes, lambda route: route.targets)
         return Counter(target.field for _, targets in routes for target in targets if target.id is None)
 
@@ -113,6 +119,7 @@ class RouteTable(MadeWithVpc):
         return {destination: deployed_first(routes) for destination, routes in grouped.items()}
 
     def default_route(self, version: int) -> Route | None:
+        """Its route to 0.0.0.0/0 or to ::/0. None only where it certainly has none."""
         return self._ipv4_default if version == 4 else self._ipv6_default
 
     @once
@@ -127,12 +134,12 @@ class RouteTable(MadeWithVpc):
     def _only_route(self, routes: Candidates[Route], test: Callable[[Route], bool]) -> Route | None:
         match = routes.certainly(test)
         if match is None:
-            self._require_no_late_routes()
+            self._require_no_new_firewall()
             return None
         Candidates(match.items).agree(lambda route: route.target.vias)
         return match.items[0]
 
-    def _require_no_late_routes(self) -> None:
+    def _require_no_new_firewall(self) -> None:
         """A new firewall's endpoint ids come from a nested output, so its routes are often made inside `apply`."""
         for firewall in (firewall for vpc in self.vpc for firewall in vpc.firewalls):
             if not firewall.exists:
@@ -152,7 +159,7 @@ class RouteTable(MadeWithVpc):
 
     @once
     def other_exits(self) -> frozenset[Via]:
-        """Where routes other than the IPv4 default may take IPv4 traffic."""
+        """The kinds of target that its IPv4 routes other than 0.0.0.0/0 may lead to."""
         exits = {Via.VPN} if self.is_propagated_to else set()
         for route in self.routes.at_most():
             if or_else(lambda: route.version, None) != 6 and not or_else(lambda: route.is_default(4), False):  # noqa: B023
@@ -189,6 +196,8 @@ def _subnets_by_table(stack: Stack) -> dict[RouteTable, Candidates[Subnet]]:
 
 
 class TableAssociation(Entity):
+    """An `ec2.RouteTableAssociation`, which gives a table to a subnet or to a gateway."""
+
     label = "association"
     TYPES = (tokens.TABLE_ASSOCIATION,)
     _table = Link(RouteTable, "routeTableId")
@@ -201,7 +210,7 @@ class TableAssociation(Entity):
 
     def first_among(self, associations: Candidates[TableAssociation]) -> TableAssociation | None:
         """Of the associations for one subnet or gateway, the one that takes effect. Each other one clashes with it."""
-        rivals = self.stack.remembered(_contending, associations)
+        rivals = self.stack.remembered(_best_claims, associations)
         return self.stack.first_claimant(rivals) if rivals else None
 
     @once
@@ -209,13 +218,15 @@ class TableAssociation(Entity):
         return self.inside(tokens.AWSX_VPC) is not None
 
 
-def _contending(associations: Candidates[TableAssociation]) -> list[TableAssociation]:
-    """One that awsx made cannot be removed, so it wins outright."""
+def _best_claims(associations: Candidates[TableAssociation]) -> list[TableAssociation]:
+    """The associations with the best claim to a subnet. One that awsx made comes first: a user cannot remove it."""
     declared = [association for association in associations.sure if not association.resource.is_observed]
     return [association for association in declared if association.is_from_awsx][:1] or deployed_first(declared)
 
 
 class MainTableAssociation(Entity):
+    """An `ec2.MainRouteTableAssociation`, which sets the table for a VPC's subnets that have no association."""
+
     label = "main table association"
     TYPES = (tokens.MAIN_TABLE_ASSOCIATION,)
     table = Link(RouteTable, "routeTableId")
@@ -223,5 +234,7 @@ class MainTableAssociation(Entity):
 
 
 class RoutePropagation(Entity):
+    """Lets a VPN gateway or a route server add routes to a table."""
+
     TYPES = (tokens.ROUTE_PROPAGATION, tokens.ROUTE_SERVER_PROPAGATION)
     table = Link(RouteTable, "routeTableId")

@@ -34,10 +34,11 @@ class BlockHolder(Entity):
         return CidrField(self.props, "cidrBlock", 4, IPV4_PREFIXES), CidrField(self.props, "ipv6CidrBlock", 6)
 
     def gives(self, version: int) -> bool:
+        """It gives the VPC a block of this IP version."""
         raise NotImplementedError
 
     def block(self, version: int) -> Cidr | None:
-        """Undecided while AWS has yet to choose it."""
+        """Its block of this IP version. Undecided while AWS has yet to choose it."""
         if not self.gives(version):
             return None
         key = BLOCK_KEYS[version]
@@ -50,6 +51,12 @@ class BlockHolder(Entity):
 
 
 class Vpc(BlockHolder):
+    """An `ec2.Vpc` or an `ec2.DefaultVpc`.
+
+    A `known_…` set holds what is in view. The set of the same name without that prefix also allows for what is not,
+    so use that one to conclude that something is missing.
+    """
+
     label = "VPC"
     TYPES = (tokens.VPC, tokens.DEFAULT_VPC)
     KIND = kinds.VPC
@@ -75,7 +82,7 @@ class Vpc(BlockHolder):
 
     @once
     def hidden(self) -> Doubt | None:
-        """Set when the VPC may hold things that no program in view declares."""
+        """Why the VPC may hold things that no program in view declares. None where it cannot."""
         resource = self.resource
         if resource.type == tokens.DEFAULT_VPC or resource.is_imported:
             return Doubt(f"{resource} was made outside Pulumi", "check it by hand")
@@ -86,6 +93,7 @@ class Vpc(BlockHolder):
         return self.props.doubt
 
     def with_unseen(self, seen: Candidates[E]) -> Candidates[E]:
+        """These parts of the VPC, and any that `hidden` allows for."""
         return seen.doubting(self.hidden) if self.hidden else seen
 
     @once
@@ -99,6 +107,7 @@ class Vpc(BlockHolder):
         return self._with_unnamed(self._known_groups)
 
     def _with_unnamed(self, seen: Candidates[E]) -> Candidates[E]:
+        """As `with_unseen`, for parts that `awsLookup` reads only where the stack names them."""
         if self.resource.is_observed:
             reason = f"only the parts of {self.resource} that this stack names are looked up"
             return seen.doubting(Doubt(reason, "add its stack to external-resources"))
@@ -168,7 +177,7 @@ class Vpc(BlockHolder):
         }
 
     def holder_of(self, cidr: Cidr) -> BlockHolder | None:
-        """What gives the VPC a block that holds all of this one."""
+        """The VPC itself or the block association whose block contains this one."""
         return next((holder for holder, own in self.known_blocks(cidr.version) if own.contains(cidr)), None)
 
     def block_overlapping(self, cidr: Cidr) -> Cidr | None:
@@ -209,6 +218,8 @@ class Vpc(BlockHolder):
 
 
 class BlockAssociation(BlockHolder):
+    """Adds a secondary IPv4 or IPv6 block to a VPC."""
+
     label = "block association"
     TYPES = (tokens.IPV4_BLOCK, tokens.IPV6_BLOCK)
     vpc = Link(Vpc, "vpcId")
@@ -221,6 +232,8 @@ class BlockAssociation(BlockHolder):
 
 
 class DhcpOptions(Entity):
+    """An `ec2.VpcDhcpOptions`, which can replace Amazon's DNS servers."""
+
     label = "DHCP option set"
     TYPES = (tokens.DHCP_OPTIONS,)
     KIND = kinds.DHCP_OPTIONS
@@ -228,12 +241,16 @@ class DhcpOptions(Entity):
 
 
 class DhcpAssociation(Entity):
+    """Gives a DHCP option set to a VPC."""
+
     TYPES = (tokens.DHCP_ASSOCIATION,)
     vpc = Link(Vpc, "vpcId")
     options = Link(DhcpOptions, "dhcpOptionsId")
 
 
 class Peering(Entity):
+    """An `ec2.VpcPeeringConnection`, with the VPC at each end."""
+
     label = "peering connection"
     TYPES = (tokens.PEERING,)
     KIND = kinds.PEERING

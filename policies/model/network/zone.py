@@ -14,6 +14,8 @@ _WAVELENGTH = re.compile(r"-wlz?-?\d")
 
 
 class Zone(NamedTuple):
+    """An availability zone, known by its name (`us-west-2a`), its id (`usw2-az1`) or both."""
+
     name: str | None = None
     id: str | None = None
 
@@ -61,6 +63,8 @@ P = TypeVar("P", bound=Place)
 
 
 class ZoneOnly(NamedTuple):
+    """The place of a group or an instance that names a zone and no subnet."""
+
     zone: Zone
 
     def __str__(self) -> str:

@@ -46,7 +46,7 @@ rule = Rule("gateway-settings", Level.MANDATORY, __doc__)
 _REFUSED = "EC2 refuses it, and the update fails."
 _UNFIT_SUBNETS: dict[str, tuple[str, Callable[[Subnet], bool]]] = {
     "ipv6-only-subnet": ("with no IPv4 block", lambda subnet: subnet.is_ipv6_native),
-    "local-zone-subnet": ("in a Local Zone or a Wavelength Zone", lambda subnet: subnet.zone.is_edge),
+    "local-zone-subnet": ("in a Local Zone", lambda subnet: subnet.zone.is_edge and not subnet.zone.is_wavelength),
 }
 
 

@@ -35,7 +35,7 @@ from ..rule import Level, Rule
 
 rule = Rule("route-nat-egress", Level.MANDATORY, __doc__)
 
-_REPLACED = ". That replaces the gateway, so give it a new Elastic IP or set deleteBeforeReplace"
+_REPLACED = ". Changing the gateway replaces it, so give it a new Elastic IP or set deleteBeforeReplace"
 _IS_TARGET = "is the target of a route to 0.0.0.0/0"
 _DROPPED = "It deploys, and then outbound traffic from the subnets behind it is dropped."
 
