@@ -7,8 +7,9 @@ code. What shows is a NAT gateway, a transit gateway attachment or a table that 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import product
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from ...graph import Candidates, Doubt, Resource, known, or_else
 from ..core import tokens
@@ -24,6 +25,8 @@ from .vpc import Peering, Vpc
 if TYPE_CHECKING:
     from ..core.stack import Stack
 
+E = TypeVar("E", bound=Entity)
+
 _CLASSES: dict[Via, type[Entity]] = {
     Via.NAT: NatGateway,
     Via.INTERNET: InternetGateway,
@@ -35,63 +38,56 @@ _CLASSES: dict[Via, type[Entity]] = {
 }
 
 
-class _Unused(NamedTuple):
-    """Something that routes are made for, and that no route of its VPC leads to."""
+class _Unused(Generic[E]):
+    """Entities of one sort that nothing uses, by their VPC. The VPC None stands for any."""
 
-    entity: Entity
-    via: Via
+    def __init__(self) -> None:
+        self._found: dict[tuple[Vpc | None, bool], list[E]] = defaultdict(list)
+
+    def add(self, entity: E, vpc: Vpc | None) -> None:
+        # What was read from AWS or with `get()` has users that no program shows.
+        if not (entity.resource.is_observed or entity.resource.is_stub):
+            self._found[vpc, entity.exists].append(entity)
+
+    def within(self, vpcs: Iterable[Vpc], *, or_deployed: bool = False) -> Iterator[E]:
+        """The new ones. Those that exist count only beside something new, whose id `apply()` may be waiting for."""
+        keys = product((*vpcs, None), (False, True) if or_deployed else (False,))
+        return (entity for key in keys for entity in self._found.get(key, ()))
 
 
 def late_route(table: RouteTable, vias: frozenset[Via]) -> Doubt | None:
     """A sign that the table will get a route to one of these kinds of target."""
-    for unused in _unused_targets_in(table.stack, table.vpc):
-        # Where both exist, their ids are known and `apply()` has run.
-        if unused.via in vias and not (unused.entity.exists and table.exists) and not _is_behind(unused.entity, table):
-            return made_in_apply(unused.entity, "its routes")
+    for via, unused in table.stack.shared(_unused_targets).items():
+        for target in unused.within(table.vpc, or_deployed=not table.exists) if via in vias else ():
+            if not _is_behind(target, table):
+                return made_in_apply(target, "its routes")
     address = first_unused(table.stack, tokens.EIP) if Via.NAT in vias else None
     return made_in_apply(address, "a NAT gateway and its routes") if address else None
 
 
 def late_association(subnet: Subnet) -> Doubt | None:
     """For a subnet with no association, a sign that it will get one."""
-    for table in _unused_tables_in(subnet.stack, subnet.vpc):
-        if not (table.exists and subnet.exists):
-            return made_in_apply(table, "its associations")
-    for unused in _unused_targets_in(subnet.stack, subnet.vpc):
-        if unused.via is Via.NAT and not unused.entity.exists and not _holds(subnet, unused.entity):
-            return made_in_apply(unused.entity, "route tables and their associations")
-    return None
+    stack = subnet.stack
+    if table := next(stack.shared(_unused_tables).within(subnet.vpc, or_deployed=not subnet.exists), None):
+        return made_in_apply(table, "its associations")
+    gateways = stack.shared(_unused_targets).get(Via.NAT, _Unused()).within(subnet.vpc)
+    gateway = next((it for it in gateways if subnet not in _subnets_of(it)), None)
+    return made_in_apply(gateway, "route tables and their associations") if gateway else None
 
 
 def late_subnets(vpc: Vpc) -> Doubt | None:
     """A sign that the VPC will get more subnets."""
-    table = next((it for it in _unused_tables_in(vpc.stack, Candidates([vpc])) if not it.exists), None)
+    table = next(vpc.stack.shared(_unused_tables).within([vpc]), None)
     return made_in_apply(table, "subnets and their associations") if table else None
 
 
-def _holds(subnet: Subnet, gateway: Entity) -> bool:
-    return isinstance(gateway, NatGateway | Interface) and subnet in gateway.subnet.sure
+def _subnets_of(target: Entity) -> tuple[Subnet, ...]:
+    return target.subnet.sure if isinstance(target, NatGateway | Interface) else ()
 
 
-def _is_behind(gateway: Entity, table: RouteTable) -> bool:
-    """The gateway's own traffic leaves by this table, so a route from there to the gateway would be a loop."""
-    subnets = gateway.subnet.sure if isinstance(gateway, NatGateway | Interface) else ()
-    return any(table in subnet.route_table.sure for subnet in subnets)
-
-
-def _unused_targets_in(stack: Stack, vpcs: Candidates[Vpc]) -> Iterator[_Unused]:
-    by_vpc = stack.shared(_unused_targets)
-    return (unused for vpc in (*vpcs, None) for unused in by_vpc.get(vpc, ()))
-
-
-def _unused_tables_in(stack: Stack, vpcs: Candidates[Vpc]) -> Iterator[RouteTable]:
-    by_vpc = stack.shared(_unused_tables)
-    return (table for vpc in (*vpcs, None) for table in by_vpc.get(vpc, ()))
-
-
-def _is_declared(entity: Entity) -> bool:
-    """A program in view manages it, so that program's routes and associations are in view too."""
-    return not (entity.resource.is_observed or entity.resource.is_stub)
+def _is_behind(target: Entity, table: RouteTable) -> bool:
+    """The target's own traffic leaves by this table, so a route from there to the target would be a loop."""
+    return any(table in subnet.route_table.sure for subnet in _subnets_of(target))
 
 
 def _homes(vpcs: Candidates[Vpc]) -> list[Vpc | None]:
@@ -99,29 +95,27 @@ def _homes(vpcs: Candidates[Vpc]) -> list[Vpc | None]:
     return [*vpcs] if list(vpcs) or vpcs.is_complete else [None]
 
 
-def _unused_tables(stack: Stack) -> dict[Vpc | None, list[RouteTable]]:
+def _unused_tables(stack: Stack) -> _Unused[RouteTable]:
     associations: list[TableAssociation | MainTableAssociation]
     associations = [*stack.all(TableAssociation), *stack.all(MainTableAssociation)]
     used = {table for association in associations for table in association.table}
-    found: dict[Vpc | None, list[RouteTable]] = defaultdict(list)
+    found: _Unused[RouteTable] = _Unused()
     for table in stack.all(RouteTable):
-        if table not in used and not table.is_adopted and _is_declared(table):
-            for vpc in _homes(table.vpc):
-                found[vpc].append(table)
+        for vpc in () if table in used or table.is_adopted else _homes(table.vpc):
+            found.add(table, vpc)
     return found
 
 
-def _unused_targets(stack: Stack) -> dict[Vpc | None, list[_Unused]]:
+def _unused_targets(stack: Stack) -> dict[Via, _Unused[Entity]]:
     used = _used_targets(stack)
-    found: dict[Vpc | None, list[_Unused]] = defaultdict(list)
+    found: dict[Via, _Unused[Entity]] = defaultdict(_Unused)
     for entity, via, vpcs in _possible_targets(stack):
         # A route names a transit gateway and not its attachment, so any such route in the VPC counts.
-        key = via if via is Via.TRANSIT else entity.resource
-        users = used.get(key, set())
-        for vpc in _homes(vpcs) if _is_declared(entity) else ():
-            # Each end of a peering connection needs routes of its own.
+        users = used.get(via if via is Via.TRANSIT else entity.resource, set())
+        for vpc in _homes(vpcs):
+            # Each VPC that a transit gateway or a peering connection joins needs routes of its own.
             if not users or (via in (Via.TRANSIT, Via.PEERING) and vpc is not None and users.isdisjoint((vpc, None))):
-                found[vpc].append(_Unused(entity, via))
+                found[via].add(entity, vpc)
     return found
 
 
