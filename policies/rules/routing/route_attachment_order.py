@@ -33,7 +33,7 @@ from ...model.network.gateway import TransitAccepter
 from ..fault import Faults, violation
 from ..rule import Level, Rule
 
-rule = Rule("route-attachment-order", Level.ADVISORY, __doc__)
+rule = Rule("route-attachment-order", Level.ADVISORY, __doc__, explained_by=["route-duplicate-destination"])
 
 
 def _is_new(route: Route) -> bool:
