@@ -79,3 +79,10 @@ def running_cloud():
             yield cloud
         finally:
             server.shutdown()
+
+
+@contextmanager
+def logged_in_to_cloud(pulumi):
+    with running_cloud() as cloud:
+        pulumi.environment |= {"PULUMI_BACKEND_URL": cloud.url, "PULUMI_ACCESS_TOKEN": "offline"}
+        yield cloud

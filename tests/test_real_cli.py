@@ -1,6 +1,8 @@
 """The pack under the real Pulumi CLI, with real pulumi_aws programs and a stand-in provider."""
 
 import json
+import shutil
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -8,8 +10,9 @@ from click.testing import CliRunner
 from policies.cli import main
 from policies.testing.fake_aws import UNKNOWN
 from tools.demo import INCIDENTS
+from tools.offline import CLI, ROOT
 
-from .real_cli import BROKEN, FIXED, PACK, configured, reported
+from .real_cli import BROKEN, FIXED, PACK, UP, configured, in_place_of_the_cli, reported, requires
 
 MISPLACED = [("route-target-type", "mandatory")]
 
@@ -142,3 +145,49 @@ def test_the_command_reads_previews_and_exports(pulumi):
     assert (partial.exit_code, "--show-sames" in partial.stderr) == (2, True)
     [finding] = json.loads(check("preview", "--json", "--show-sames").stdout)["findings"]
     assert finding["rule"] == "capacity-reservation-zone"
+
+
+READS = """
+import pulumi_aws as aws
+vpc = aws.ec2.Vpc.get("shared", "vpc-0123")
+subnet = aws.ec2.Subnet("public", vpc_id=vpc.id, cidr_block="10.7.0.0/24")
+aws.ec2.NatGateway("nat", subnet_id=subnet.id, allocation_id=aws.ec2.Eip("nat").id)
+aws.ec2.Subnet("tiny", vpc_id=vpc.id, cidr_block="10.7.1.0/29")
+"""
+
+
+def test_policy_analyze_reads_no_state_and_judges_nothing_from_get(pulumi):
+    requires(pulumi, "policy", "analyze")
+    project = pulumi.program("reads", READS)
+    pulumi.must(project, *UP)
+    in_place_of_the_cli(pulumi, f'touch "{pulumi.folder}/exported"; exec "{CLI}" "$@"')
+    done = pulumi.run(project, "policy", "analyze", "--json", *PACK)
+    assert reported(done) == [("cidr-valid", "mandatory")]
+    assert not (pulumi.folder / "exported").exists()
+
+
+STOCK_PACK = """
+from policies import serve
+from pulumi_policy import EnforcementLevel, PolicyConfigSchema, ResourceValidationPolicy
+
+def has_tag(args, report):
+    if args.resource_type == "aws:ec2/vpc:Vpc" and args.get_config()["key"] not in args.props.get("tags", {}):
+        report("It lacks the tag.")
+
+schema = PolicyConfigSchema({"key": {"type": "string"}}, ["key"])
+serve([ResourceValidationPolicy("tagged", "VPCs are tagged.", has_tag, EnforcementLevel.MANDATORY, schema)])
+"""
+
+
+def test_a_pack_with_a_stock_policy_below_a_lock_file(pulumi):
+    pack = pulumi.folder / "repository" / "pack"
+    pack.mkdir(parents=True)
+    (pack.parent / "uv.lock").write_text("version = 1\n")
+    (pack / "__main__.py").write_text(STOCK_PACK)
+    shutil.copy(ROOT / "PulumiPolicy.yaml", pack)
+    (pack / "policies").symlink_to(ROOT / "policies")
+    (pack / "venv").symlink_to(sys.prefix)
+    (pack / "config.json").write_text(json.dumps({"tagged": {"key": "owner"}}))
+    project = pulumi.example("route-never-settles")
+    done = pulumi.run(project, "preview", "--policy-pack", pack, "--policy-pack-config", pack / "config.json")
+    assert reported(done) == [("route-target-type", "mandatory"), ("tagged", "mandatory")]

@@ -13,14 +13,13 @@ from policies.testing.shop import Shop
 from tools.offline import ROOT
 
 from .catalog import CATALOG
-from .fake_cloud import running_cloud
+from .fake_cloud import logged_in_to_cloud
 from .real_cli import BROKEN, reported
 
 
 @pytest.fixture
 def cloud(pulumi):
-    with running_cloud() as running:
-        pulumi.environment |= {"PULUMI_BACKEND_URL": running.url, "PULUMI_ACCESS_TOKEN": "offline"}
+    with logged_in_to_cloud(pulumi) as running:
         yield running
 
 
@@ -39,7 +38,7 @@ def test_publishing_the_checkout(pulumi, cloud):
     pack = pulumi.folder / "unpacked" / "package"
     assert not {"venv", ".tools", ".git"} & {path.name for path in pack.iterdir()}
     (pack / "venv").symlink_to(sys.prefix)
-    project = pulumi.example("route-never-settles", "--secrets-provider=passphrase")
+    project = pulumi.example("route-never-settles")
     assert reported(pulumi.run(project, "preview", "--policy-pack", pack)) == [("route-target-type", "mandatory")]
 
 
@@ -72,7 +71,7 @@ def test_from_a_wheel_to_an_enforced_pack(pulumi, cloud, tmp_path):
     pulumi.must(pack, "policy", "publish", "acme")
     assert "vpc-address-plan" in [policy["name"] for policy in cloud.description["policies"]]
 
-    project = pulumi.example("nodes-never-join", "--secrets-provider=passphrase")
+    project = pulumi.example("nodes-never-join")
     pulumi.must(pack, "policy", "enable", "acme/eksguard", "latest", "--config", "policy-config.json")
     # The CLI now downloads the pack, and installs it from its requirements.txt alone.
     advisory = pulumi.run(project, "up", "--yes", *BROKEN)
@@ -85,6 +84,10 @@ def test_from_a_wheel_to_an_enforced_pack(pulumi, cloud, tmp_path):
     assert {("node-egress", "mandatory"), ("external-resources", "mandatory")} < set(
         reported(pulumi.run(project, "preview"))
     )
-    destroyed = pulumi.run(project, "destroy", "--yes")
+    # A source that cannot be read stops neither of these, even where they run the program.
+    runs_program = ["--run-program"] * pulumi.offers("destroy", "--run-program")
+    refreshed = pulumi.run(project, "refresh", "--yes", *runs_program)
+    assert (refreshed.returncode, reported(refreshed)) == (0, [])
+    destroyed = pulumi.run(project, "destroy", "--yes", *runs_program)
     assert (destroyed.returncode, reported(destroyed)) == (0, [])
     assert not cloud.deployment["deployment"].get("resources")

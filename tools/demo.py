@@ -1,12 +1,15 @@
-"""Previews each incident with the real CLI and this pack: broken, and then fixed."""
+"""Runs each example with the real CLI and this pack: broken, and then fixed."""
 
 from __future__ import annotations
 
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+from textwrap import indent
+from typing import NamedTuple
 
-from .offline import ROOT, Pulumi
+from .offline import ROOT, Done, Pulumi
 
 INCIDENTS = {
     "route-never-settles": "route-target-type",
@@ -17,29 +20,53 @@ INCIDENTS = {
 }
 
 
-def policy_section(output: str) -> str:
-    return output.partition("Policies:\n")[2].partition("\n\n")[0].rstrip()
+class Scene(NamedTuple):
+    example: str
+    rule: str
+    """The rule that must block the broken version."""
+    command: tuple[str, ...] = ("preview",)
+    prepare: Callable[[Pulumi, Path], object] = lambda pulumi, project: None
+    """Deploys what must exist first."""
+
+
+def deploy_old_version(pulumi: Pulumi, project: Path) -> None:
+    pulumi.must(project, "up", "--yes", "--skip-preview", "--config", "version=1.31")
+    pulumi.must(project, "config", "rm", "version")
+
+
+SCENES = [
+    *(Scene(example, rule) for example, rule in INCIDENTS.items()),
+    Scene("skipped-version", "change-cluster-version", prepare=deploy_old_version),
+    Scene("picked-subnet", "capacity-reservation-zone", ("up", "--yes")),
+]
+
+
+def findings(done: Done) -> str:
+    return "\n".join(
+        f"  [{it.level}]  {it.rule}  ({it.urn.rpartition('::')[2]})\n{indent(it.message.strip(), '    ')}"
+        for it in done.violations
+    )
+
+
+def play(pulumi: Pulumi, scene: Scene) -> int:
+    """Gives the number of runs that did not end as they should."""
+    project, surprises = pulumi.example(scene.example), 0
+    scene.prepare(pulumi, project)
+    for fixed in (False, True):
+        done = pulumi.run(project, *scene.command, "--policy-pack", ROOT, "--config", f"fixed={str(fixed).lower()}")
+        blocking = {it.rule for it in done.violations if it.level == "mandatory"}
+        as_expected = done.returncode == 0 if fixed else done.returncode != 0 and scene.rule in blocking
+        outcome = f"pulumi {scene.command[0]} {'is blocked' if done.returncode else 'passes'}"
+        print(f"\n== examples/{scene.example}, {'fixed' if fixed else 'broken'}: {outcome}")
+        print(findings(done) if as_expected else f"That was not expected.\n{done.stdout}{done.stderr}", flush=True)
+        surprises += not as_expected
+    return surprises
 
 
 def main() -> int:
-    surprises = 0
     with tempfile.TemporaryDirectory() as folder:
         pulumi = Pulumi(Path(folder))
-        for name, rule in INCIDENTS.items():
-            project = pulumi.example(name)
-            for fixed in (False, True):
-                done = pulumi.run(project, "preview", "--policy-pack", ROOT, "--config", f"fixed={str(fixed).lower()}")
-                blocking = {it.rule for it in done.violations if it.level == "mandatory"}
-                as_expected = done.returncode == 0 if fixed else done.returncode != 0 and rule in blocking
-                verdict = "blocked" if done.returncode else "passes"
-                print(f"\n== examples/{name}, {'fixed' if fixed else 'broken'}: {verdict}", flush=True)
-                print(
-                    policy_section(done.stdout)
-                    if as_expected
-                    else f"That was not expected.\n{done.stdout}{done.stderr}"
-                )
-                surprises += not as_expected
-    return 1 if surprises else 0
+        return 1 if sum(play(pulumi, scene) for scene in SCENES) else 0
 
 
 if __name__ == "__main__":

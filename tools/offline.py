@@ -16,6 +16,7 @@ CLI_PREFIX = ROOT / ".tools" / "pulumi"
 _CHOSEN_CLI = os.environ.get("PULUMI") or str(CLI_PREFIX / "bin" / "pulumi")
 CLI = Path(shutil.which(_CHOSEN_CLI) or _CHOSEN_CLI).absolute()
 _COMMANDS_WITH_EVENT_LOG = ("preview", "up", "refresh", "destroy", "import")
+_NEW_STACK = ("stack", "init", "dev", "--secrets-provider=passphrase")
 OUTSIDE_SETTINGS = ("PULUMI_", "AWS_", "EKSGUARD_")
 NO_AWS = {
     "AWS_EC2_METADATA_DISABLED": "true",
@@ -101,7 +102,7 @@ class Pulumi:
 
     def offers(self, *command: str) -> bool:
         """Whether this CLI has a command or a flag, such as `offers("destroy", "--run-program")`."""
-        return command[-1] in self.must(self.folder, *command[:-1], "--help").split()
+        return command[-1] in self.must(self.folder, *command[:-1], "--help", PULUMI_EXPERIMENTAL="true").split()
 
     def must(self, project: Path, *arguments: str | Path, **variables: str) -> str:
         done = self.run(project, *arguments, **variables)
@@ -114,7 +115,7 @@ class Pulumi:
         examples = self.folder / "examples"
         if not examples.exists():
             shutil.copytree(ROOT / "examples", examples, ignore=shutil.ignore_patterns("__pycache__"))
-        self.must(examples / name, "stack", "init", "dev", *options)
+        self.must(examples / name, *_NEW_STACK, *options)
         return examples / name
 
     def program(self, name: str, source: str) -> Path:
@@ -122,5 +123,5 @@ class Pulumi:
         project.mkdir()
         (project / "Pulumi.yaml").write_text(f"name: {name}\nruntime: python\n")
         (project / "__main__.py").write_text(source)
-        self.must(project, "stack", "init", "dev")
+        self.must(project, *_NEW_STACK)
         return project

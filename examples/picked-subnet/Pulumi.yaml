@@ -1,0 +1,2 @@
+name: picked-subnet
+runtime: python

@@ -1,0 +1,2 @@
+name: skipped-version
+runtime: python
