@@ -44,7 +44,7 @@ class Cloud:
             return {"orgName": stack[1], "projectName": stack[2], "stackName": stack[3]}
         if action == "/export":
             return self.deployment
-        if action in ("/preview", "/update", "/destroy"):
+        if action in ("/preview", "/update", "/refresh", "/destroy"):
             pack = {"version": 1, "packLocation": f"{self.url}/pack.tgz", "exceptions": self.exceptions}
             return {"updateID": "one", "requiredPolicies": [self.enabled | pack] if self.enabled else []}
         if action.endswith("/checkpoint"):
