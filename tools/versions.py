@@ -9,7 +9,7 @@ import sys
 from .offline import ROOT
 
 _PINNED = ("pulumi", "pulumi-policy", "grpcio")
-_TESTS = ("tests/test_sdk.py", "tests/test_config.py", "tests/test_rules.py")
+_TESTS = [f"tests/test_{name}.py" for name in ("sdk", "analyzer", "stock_policies", "config", "rules")]
 
 
 def main() -> None:

@@ -9,9 +9,10 @@ from typing import Any
 from ..graph import HIDDEN, Doubt, Provider, Resource
 from ..graph.graph import STACK_REFERENCE
 from ..graph.props import Reader
+from ..model.change.inputs import NAME_INPUTS
 from .wire import Properties, ResourceMessage
 
-AUTO_NAMES = frozenset(("name", "nodeGroupName", "fargateProfileName"))
+AUTO_NAMES = frozenset(NAME_INPUTS.values())
 """The inputs in which Pulumi puts a name that it generates."""
 _NO_INPUTS = HIDDEN.doubt("a resource that the engine sent no inputs for")
 _NEED_NO_INPUTS = (":InternetGateway", ":VpnGateway", ":TransitGateway", ":Eip")

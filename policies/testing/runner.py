@@ -18,9 +18,9 @@ from ..sources.gather import Sources
 from ..sources.own_state import Operation
 from ..sources.places import Places
 from ..sources.state import read_state
-from . import fake_aws
+from .change import Change
 from .engine import Call, Diagnostic, State, Update, configure, play, play_update, requests_for
-from .program import Declared, Program
+from .program import Program
 
 Settings = Mapping[str, Any] | None
 """A configuration, as in `policy-config.json`."""
@@ -54,22 +54,7 @@ def preview(
 def preview_change(before: Program, after: Program, config: Settings = None, *, rules: Rules = ()) -> list[Diagnostic]:
     """What the pack reports on a preview of `after`, on a stack where `before` is deployed."""
     old = before.states(deployed=True)
-    recorded = {state["urn"]: state for state in old}
-    kept = set(recorded)
-
-    def is_kept(resource: Declared) -> bool:
-        return after.urn(resource) in kept
-
-    while True:  # a replacement makes its id unknown, which can replace the resources that use it
-        states = after.states(deployed=is_kept)
-        replaced = {it["urn"] for it in states if it["urn"] in kept and _is_replaced(recorded[it["urn"]], it)}
-        if not replaced:
-            return preview(states, config, rules=rules, before=old)
-        kept -= replaced
-
-
-def _is_replaced(old: State, new: State) -> bool:
-    return bool(fake_aws.replacing_keys(old["urn"], old["inputs"], new["inputs"], old["outputs"]))
+    return preview(Change(after, old).as_sent_to_a_pack(), config, rules=rules, before=old)
 
 
 def update(
