@@ -179,7 +179,7 @@ def test_fifty_groups_share_a_few_exports(tmp_path, records):
     for number in range(50):
         shop.managed(f"group-{number}", None if records else {"instanceType": "m6i.large"})
     engine = Engine("", tmp_path)
-    assert engine.deploy(in_order(shop), records=records) == ([], None)
+    assert blocking(engine.deploy(in_order(shop), records=records).diagnostics) == []
     assert 2 <= engine.exports <= 3
 
 
