@@ -1,4 +1,4 @@
-"""Logic over questions that may raise `Undecided`."""
+"""`any`, `or` and filters for questions that may raise `Undecided`, so that one unknown does not hide the rest."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ U = TypeVar("U")
 
 
 def or_else(question: Callable[[], T], fallback: U) -> T | U:
-    """The answer, or `fallback` where there is none."""
+    """The answer, or `fallback` if the question is undecided."""
     try:
         return question()
     except Undecided:
@@ -34,6 +34,7 @@ def any_of(items: Iterable[T], test: Callable[[T], object]) -> bool:
 
 
 def either(*questions: Callable[[], object]) -> bool:
+    """True if any question is, even where others are undecided."""
     return any_of(questions, lambda question: question())
 
 
@@ -49,7 +50,7 @@ def known(items: Iterable[T], question: Callable[[T], U | None]) -> Iterator[tup
 
 
 def sift(items: Iterable[T], test: Callable[[T], U | None]) -> tuple[list[tuple[T, U]], Doubt | None]:
-    """The items that pass, with their answers, and the first doubt met on the way."""
+    """The items that pass, with their answers, and why the first undecided item was undecided."""
     found, doubt = [], None
     for item in items:
         try:

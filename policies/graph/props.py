@@ -42,7 +42,7 @@ class Props:
         self._read = read
         self.path = path
         self.root = root
-        """The top-level property that this object lies in, and whose edges it shares."""
+        """The top-level property that this object lies in. Pulumi records dependencies only for those."""
         self.doubt = doubt
         """Set when the whole object is unknown."""
 
@@ -51,6 +51,7 @@ class Props:
         return cls(resource, _NOTHING.get, doubt=doubt)
 
     def raw(self, key: str) -> object:
+        """The value, of any type. It may be an `Unknown`, or hold some."""
         if self.doubt:
             raise Undecided(self.doubt)
         return self._read(key)
@@ -92,11 +93,11 @@ class Props:
         return self.raw(key) is not None
 
     def may_be_set(self, key: str) -> bool:
-        """The property is unknown, or holds something."""
+        """The property is unknown, or has a value that is not empty."""
         return self.raw(key) not in (None, "", [], {})
 
     def is_set(self, key: str) -> bool:
-        """The property holds something. An unknown may still turn out to be nothing."""
+        """The property has a value that is not empty. Undecided for an unknown, which may turn out to be empty."""
         value = self.raw(key)
         if isinstance(value, Unknown):
             raise Undecided(self.doubt_about(key, value))
@@ -117,7 +118,7 @@ class Props:
         return found
 
     def entries(self, key: str) -> Mapping[str, str | Doubt]:
-        """A map of strings, such as tags. Its keys are known; a value that is not comes as its doubt."""
+        """A map of strings, such as tags. In place of an unknown value, it has the reason why that is unknown."""
         value = self.raw(key)
         if value is None:
             return {}
@@ -146,6 +147,7 @@ class Props:
         return Props(self.resource, {key: decode_json(value) if value else None}.get, self.path, self.root)
 
     def document(self, key: str) -> Props:
+        """The object in a property that is a JSON string or a nested object, such as an IAM policy."""
         return self.parsed(key).block(key)
 
     def nested(self, key: str, value: object) -> Props:
@@ -156,13 +158,14 @@ class Props:
         return Props(self.resource, _NOTHING.get, path, root, self.doubt_about(key, value))
 
     def at(self, path: tuple[str, ...]) -> Props:
-        """The object that holds the last key of `path`."""
+        """The object that holds the last key: for `("vpcConfig", "subnetIds")`, that is `vpcConfig`."""
         holder = self
         for key in path[:-1]:
             holder = holder.block(key)
         return holder
 
     def is_pending(self, key: str) -> bool:
+        """The value, or an element of the list, is not known until something is deployed."""
         return self.doubt.pending if self.doubt else PENDING in self.elements(key)
 
     def settings(self, key: str) -> Iterator[tuple[str, str | None]]:

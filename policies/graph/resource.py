@@ -1,4 +1,4 @@
-"""One resource: its inputs joined with its outputs, and its edges."""
+"""One resource: its inputs, its outputs, its options, and the resources that each input was computed from."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ OUTSIDE = "outside"
 
 
 class Provider(NamedTuple):
+    """The provider that a resource is deployed with, and its settings, such as `region` and `defaultTags`."""
+
     urn: str
     config: Props
 
@@ -23,16 +25,19 @@ def no_edges(key: str) -> Sequence[str]:
 
 
 def type_in(urn: str) -> str:
-    """A resource's type, without the types of its parents."""
+    """The type in a URN, without the types of the resource's parents."""
     parts = urn.split("::", 3)
     return parts[2].rpartition("$")[2] if len(parts) == 4 else ""
 
 
 class Resource:
-    """Inputs say what the user meant. Outputs supply ids and what AWS filled in."""
+    """A Pulumi resource. Its inputs are what the program asks for. Its outputs hold ids, and what AWS filled in.
+
+    `edges_of("subnetIds")` gives the URNs of the resources whose outputs that input was computed from.
+    """
 
     origin = ""
-    """The source that supplied the resource. Empty for the stack being previewed."""
+    """The file or the stack that it was read from. Empty for the stack that the engine sends."""
     parent = ""
     provider: Provider | None = None
     dependencies: Sequence[str] = ()
@@ -61,7 +66,7 @@ class Resource:
     is_protected = False
     is_imported = False
     is_observed = False
-    """Read from AWS or declared in the configuration: no program holds it."""
+    """It was looked up in AWS, or declared in the pack's configuration, and so is in no program."""
     is_stub = False
     """Only its id or its name is known."""
 
@@ -76,7 +81,7 @@ class Resource:
 
     @classmethod
     def stub(cls, key: str) -> Resource:
-        """Stands for a resource that the stack names and does not hold."""
+        """Stands for a resource that the stack names by this id or name, and that is in no stack in view."""
         doubt = Doubt(f"{key} is not in this stack", "add its stack to external-resources, or set awsLookup")
         stub = cls("", "", key, doubt)
         stub.is_stub, stub.origin, stub._outputs = True, OUTSIDE, stub.inputs
@@ -148,7 +153,7 @@ class Resource:
         )
 
     def settled(self, *path: str) -> str | None:
-        """What the program asks for, or else what AWS chose. Undecided until AWS has chosen."""
+        """The input at this path, or else the output. Undecided for an unset input until the resource is deployed."""
         key = path[-1]
         value = self.inputs.at(path).text(key) or self.outputs.at(path).text(key)
         if value is None and not self.exists:
@@ -156,7 +161,7 @@ class Resource:
         return value
 
     def ignores(self, path: str) -> bool:
-        """`ignoreChanges` covers the property, or something that holds it."""
+        """`ignoreChanges` lists this dotted path, or an object that it lies in."""
         return any(
             ignored == "*" or f"{path}.".startswith(f"{ignored.removesuffix('[*]').removesuffix('.*')}.")
             for ignored in self.ignored

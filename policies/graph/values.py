@@ -19,18 +19,18 @@ class Doubt(NamedTuple):
     reason: str
     remedy: str
     pending: bool = False
-    """The value does not exist yet, as opposed to existing out of sight."""
+    """The value will be known once something is deployed. Otherwise it exists, but the pack cannot see it."""
 
 
 class Undecided(Exception):
-    """Raised on reading what is not known. It ends one check of one subject, and nothing else."""
+    """Raised on reading a value that is not known. Only that one check of that one resource is left undecided."""
 
     def __init__(self, doubt: Doubt) -> None:
         self.doubt = doubt
 
 
 class Unknown:
-    """A value that cannot be read."""
+    """Stands in a property for a value that cannot be read, such as an id at a first preview."""
 
     __slots__ = ("pending", "remedy", "state")
 
@@ -73,7 +73,7 @@ class _Redacted:
 
 
 class Secret(_Redacted, str):
-    """Text that compares as itself, and prints as `[secret]`. Pass what is cut from it through `like`."""
+    """Text that compares as itself, and prints as `[secret]`. A slice of it is plain text: wrap that in `like`."""
 
     __slots__ = ()
 
@@ -99,12 +99,12 @@ def reveal(text: str) -> str:
 
 
 def like(source: object, derived: str) -> str:
-    """`derived`, secret if `source` is."""
+    """`derived`, marked as secret if `source` is: `like(name, name.lower())`."""
     return Secret(reveal(derived)) if isinstance(source, Secret) else derived
 
 
 def decode(value: Any, secret: bool = False, depth: int = 0) -> object:
-    """A JSON value from the engine or a state file, without wrappers and bookkeeping keys."""
+    """A JSON value from the engine or a state file, with its secrets unwrapped and its unknowns marked."""
     if isinstance(value, str):
         return _UNKNOWN_MARKERS.get(value) or (Secret(reveal(value)) if secret else value)
     if depth > MAX_DEPTH:

@@ -24,21 +24,24 @@ class Apply(NamedTuple):
 
 
 class Secret(NamedTuple):
+    """A value that the program marks as secret."""
+
     value: Any
 
 
 class Lookup(NamedTuple):
-    """A value that a function finds in AWS. It is unknown until it exists, and leaves no edge."""
+    """A value that a function finds in AWS. It is unknown until it exists, and Pulumi records no dependency."""
 
     value: Any
 
 
 def encoded(text: str) -> Apply:
+    """The text in base64, as a launch template takes its user data."""
     return Apply(lambda value: base64.b64encode(value.encode()).decode(), (text,))
 
 
 def computed(value: Any, *sources: Declared) -> Apply:
-    """`value`, with edges to the sources as well, as a component's outputs have."""
+    """`value`, but depending on the sources too, and unknown until they exist, as a component's outputs are."""
     return Apply(lambda first, *rest: first, (value, *(source.id for source in sources)))
 
 
@@ -51,6 +54,8 @@ def token(short: str) -> str:
 
 
 class Declared:
+    """One resource of a `Program`. `subnet.id` and `cluster["name"]` are its outputs."""
+
     def __init__(self, number: int, type_token: str, name: str, inputs: dict[str, Any]) -> None:
         self.number, self.type, self.logical_name, self.inputs = number, type_token, name, inputs
         self.parent: Declared | None = None
@@ -83,6 +88,8 @@ class Declared:
 
 
 class Program:
+    """Declare resources with `add("ec2.Vpc", "main", cidrBlock=…)`, and then ask for `states` or `export`."""
+
     def __init__(self, project: str = "shop", stack: str = "dev") -> None:
         self.project, self.stack = project, stack
         self.declared: dict[int, Declared] = {}
