@@ -143,6 +143,8 @@ OTHER_FILES = {
     "without --json": "\x1b[1mPreviewing update (MARKER):\x1b[0m\n".encode("utf-16"),
     "leave out `2>&1`": b"warning: A new version of Pulumi is available.\n" + EXPORT,
     "an error message from Pulumi": b"error: no stack named MARKER found\n",
+    "the `.attrs` file": encoded({"user.content_type": "text/plain", "md5": "MARKER"}),
+    "op that is not known": encoded({"steps": [{"op": "same."}]}),
     "--save-plan": encoded({"manifest": {}, "resourcePlans": {}}),
     "only the `deployment` part": encoded({"manifest": {}, "resources": []}),
     "only the list of resources": encoded([{"urn": "MARKER"}]),

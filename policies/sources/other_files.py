@@ -41,6 +41,7 @@ _KEYS = {
     ("terraform_version", "lineage"): "a Terraform state",
     ("format_version", "planned_values"): "a Terraform plan",
     ("format_version", "terraform_version"): "a Terraform state",
+    ("user.content_type",): "the `.attrs` file that a backend keeps beside a state file",
     ("resourcePlans",): "an update plan from `pulumi preview --save-plan`",
     ("manifest", "resources"): "only the `deployment` part of a stack export",
     ("sequence", "timestamp"): _EVENT_LOG,

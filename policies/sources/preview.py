@@ -12,7 +12,9 @@ DELETES_FIRST = "deleteBeforeReplace"
 _KEEPS_IDENTITY = ("same", "update", "import", "import-replacement")
 _CREATES = ("create", "replace", "create-replacement")
 _READS = ("read", "read-replacement")
-_OTHERS = ("delete", "discard", "refresh", "remove", "diff", "output-change")
+_STAYS = (*_KEEPS_IDENTITY, *_CREATES, *_READS)
+_OTHERS = ("delete", "discard", "refresh", "remove", "diff", "output", "extend")
+"""The first word of the other ops, such as `delete-replaced`."""
 
 Step = dict[str, Any]
 
@@ -23,10 +25,11 @@ def states_around(preview: dict[str, Any]) -> tuple[list[Any], list[Any]]:
     if not isinstance(steps, list) or not all(isinstance(step, dict) for step in steps):
         raise InputError("steps is not a list of objects")
     for number, step in enumerate(steps):
-        if not str(step.get("op")).startswith((*_KEEPS_IDENTITY, *_CREATES, *_READS, *_OTHERS)):
+        op = step.get("op")
+        if op not in _STAYS and str(op).partition("-")[0] not in _OTHERS:
             raise InputError(f"step {number + 1} has an op that is not known")
     _require_whole(preview, steps)
-    after = [_planned(step) for step in steps if step["op"] in (*_KEEPS_IDENTITY, *_CREATES, *_READS)]
+    after = [_planned(step) for step in steps if step["op"] in _STAYS]
     before = _old_states(steps)
     config = preview.get("config")
     return _default_providers(after, config) + after, _default_providers(before, config) + before
