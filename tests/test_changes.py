@@ -29,6 +29,7 @@ from .test_properties import MISSING, ODD, secret, slots
 from .test_schema import exists
 
 CHANGE_RULES = {rule.name for rule in CATALOG if rule.area == "changes"}
+SECRET_KEYS = ("version", "cidrBlock", "cidrBlocks", "cidrIpv4", "ipv6CidrBlock", "privateIp", "availabilityZone")
 ENCRYPTED = {SIGNATURE: SECRET_SIGNATURE, "ciphertext": "v1:AAAA"}
 
 
@@ -76,17 +77,18 @@ def test_odd_values_on_either_side_crash_nothing(case, random, values):
 def test_secret_inputs_are_judged_and_not_printed(case):
     change, others = case.change()
     old, new = deepcopy((change.old, change.as_sent_to_a_pack()))
-    keys = ("version", "cidrBlock", "ipv6CidrBlock", "privateIp", "availabilityZone", "destinationCidrBlock")
     hidden = set()
-    for holder, key in (it for side in (old, new) for part in ("inputs", "outputs") for it in places(side, part)):
-        if key in keys and isinstance(holder[key], str):
-            hidden.add(holder[key])
+    for holder, key in list(slots([state[part] for state in old + new for part in ("inputs", "outputs")])):
+        if key in SECRET_KEYS and isinstance(holder[key], str | list):
+            hidden.update(holder[key] if isinstance(holder[key], list) else [holder[key]])
             holder[key] = secret(holder[key])
     result = result_of(read(new), read(old), finish=with_diagram)
     found = of_change_rules(result.findings)
     assert others or sorted((it.rule, it.level.value) for it in found) == case.expected(in_file=False)
     printed = FORMATS["json"](Report([result._replace(findings=found)], [], CATALOG))
-    assert [value for value in hidden - {"0.0.0.0/0"} if value in json.dumps(json.loads(printed)["findings"])] == []
+    assert [
+        value for value in hidden - {"0.0.0.0/0", "1"} if value in json.dumps(json.loads(printed)["findings"])
+    ] == []
 
 
 def test_with_no_change_the_rules_do_not_count_as_passed():

@@ -24,6 +24,7 @@ _ALWAYS = {
     "Route": "routeTableId destinationCidrBlock destinationIpv6CidrBlock destinationPrefixListId",
     "RouteTableAssociation": "subnetId gatewayId",
     "SecurityGroup": "vpcId description",
+    "SecurityGroupRule": "securityGroupId type protocol fromPort toPort cidrBlocks sourceSecurityGroupId",
     "VpcEndpoint": "vpcId serviceName vpcEndpointType",
     "NetworkAcl": "vpcId",
     "NetworkInterface": "subnetId",

@@ -50,9 +50,6 @@ def _name(token: str, error: str, within: str = "") -> tuple[str, list[Claim]]:
 
 _TAKEN, _EXISTS = "ResourceInUseException", "EntityAlreadyExists"
 _PRIVATE_IP = Claim("address", "privateIp", "the address {}", "InvalidIPAddress.InUse", "subnetId")
-_PERMISSION = Claim("permission", "securityGroupId", "the same rule in {}", "InvalidPermission.Duplicate")
-_VPC_RULE = "ipProtocol fromPort toPort cidrIpv4 cidrIpv6 prefixListId referencedSecurityGroupId"
-_GROUP_RULE = "type protocol fromPort toPort cidrBlocks ipv6CidrBlocks prefixListIds sourceSecurityGroupId self"
 _ROUTE = Claim("route", "routeTableId", "the route to {}", "RouteAlreadyExists")
 CLAIMS: dict[str, list[Claim]] = {
     tokens.SUBNET: [
@@ -70,9 +67,6 @@ CLAIMS: dict[str, list[Claim]] = {
         _PRIVATE_IP,
         Claim("address", "primaryNetworkInterface.networkInterfaceId", "{}", "InvalidNetworkInterface.InUse"),
     ],
-    tokens.GROUP_RULE: [_PERMISSION._replace(within=_GROUP_RULE)],
-    tokens.INGRESS_RULE: [_PERMISSION._replace(within=_VPC_RULE)],
-    tokens.EGRESS_RULE: [_PERMISSION._replace(within=_VPC_RULE)],
     tokens.ADDON: [Claim("name", "addonName", "the add-on name {}", _TAKEN, "clusterName")],
     tokens.ACCESS_ENTRY: [Claim("name", "principalArn", "the access entry of {}", _TAKEN, "clusterName")],
 } | dict(

@@ -2,7 +2,8 @@
 
 Why: Pulumi creates new resources and replacements first, and deletes old ones at the end of the update. So a subnet
 that is resized, a NAT gateway that moves with its Elastic IP, and anything that is renamed with no alias, all meet
-their old selves in AWS. So does a route that moves between a table's inline `routes` and a `Route` resource.
+their old selves in AWS. So does a route or a security group rule that moves between an inline list and a resource of
+its own.
 
 Example:
     # Deployed with cidr_block="10.0.0.0/20".
@@ -12,7 +13,7 @@ Use instead:
     aws.ec2.Subnet("private-a", vpc_id=vpc.id, cidr_block="10.0.64.0/18", availability_zone="us-west-2a")
 
 Fix: After a rename, add an alias. For a replacement, take a free block or a new address, or set `deleteBeforeReplace`
-if the gap does no harm. For a route that is already in the table, use the `import` option. Otherwise delete the old
+if the gap does no harm. For a route or a rule that AWS already has, use the `import` option. Otherwise delete the old
 resource in one update, and create the new one in the next.
 
 Errors:
@@ -22,6 +23,7 @@ Errors:
     Resource.AlreadyAssociated: the specified association for route table conflicts with an existing association
     InvalidIPAddress.InUse
     InvalidGroup.Duplicate
+    InvalidPermission.Duplicate: the specified rule already exists
     ResourceInUseException: Cluster already exists with name
     EntityAlreadyExists
 
@@ -35,6 +37,7 @@ References:
 
 from ...model.change.claims import Claimant, Conflict
 from ...model.change.moved_routes import LiveTable, NewRoute
+from ...model.change.moved_rules import NewRules
 from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 from ._wording import fate
@@ -132,4 +135,37 @@ def route_moved_inline(table: LiveTable) -> Faults:
             "`pulumi refresh`, and only then move it inline",
             certain=holder.is_certain and not holder.is_retained,
             edits=[Edit(table, "routes")],
+        )
+
+
+@rule.check(NewRules)
+def permission_still_held(new: NewRules) -> Faults:
+    for declared, group, permission, holder in new.repeated():
+        refusal = "AWS will refuse the new rule (InvalidPermission.Duplicate)"
+        if holder is None:
+            source, effect = "its inline rules", f"Leaving them off the group does not revoke them, so {refusal}."
+            fix = "adopt the rule with the import option, or keep it inline"
+        elif declared.holder:
+            source, effect = f"{new.other(holder.old)}", f"Either {refusal}, or deleting the old one will revoke it."
+            fix = (
+                f"keep {source}. Or hand the rule over: set retainOnDelete on it and deploy, run `pulumi refresh`, "
+                "and only then move it inline"
+            )
+        elif holder.successor is new.resource:
+            source, effect = "the rule that this one replaces", f"That is deleted last, so {refusal}."
+            fix = "put what you add in a rule of its own, or set deleteBeforeReplace if the traffic can stop briefly"
+        else:
+            source, effect = f"{new.other(holder.old)}", f"That is deleted last, so {refusal}."
+            fix = (
+                f"if only its name or parent changed, give it the alias {holder.old.urn}. If not, deploy "
+                "retainOnDelete on the old one first, and adopt the rule with the import option"
+            )
+        subject, owner = (f"An inline rule of {group}", "the group") if declared.holder else (declared, group)
+        yield violation(
+            declared,
+            f"{subject} allows {permission}, which {owner} already has from {source}.",
+            effect=effect,
+            fix=fix,
+            certain=holder is None or holder.is_certain,
+            detail=f"{permission}" if declared.holder else "",
         )

@@ -2,7 +2,7 @@ from policies.testing.program import Secret
 from policies.testing.shop import ANYWHERE
 
 from ..case import BLOCK, PASS, WARN, changes_of
-from ..parts import inline
+from ..parts import inline, tcp
 from .parts import NOT_KNOWN_YET, delete_first, rename, spare_subnet
 
 case = changes_of("change-create-conflict")
@@ -317,3 +317,82 @@ def retained_route_goes_inline_after_a_refresh(s):
     s.private_table.recorded["routes"] = [{"cidrBlock": ANYWHERE, "natGatewayId": "nat-01"}]
     yield
     inline(s, {"cidrBlock": ANYWHERE, "natGatewayId": s.nat.id})
+
+
+HTTPS = tcp(443, cidrBlocks=["10.0.0.0/16"])
+
+
+def web_group(s, **inputs):
+    return s.add("ec2.SecurityGroup", "web", vpcId=s.vpc.id, **inputs)
+
+
+def separate_rule(s, group, **inputs):
+    return s.add("ec2.SecurityGroupRule", "https", securityGroupId=group.id, type="ingress", **HTTPS | inputs)
+
+
+@case(BLOCK)
+def inline_rule_becomes_a_resource(s):
+    group = web_group(s, ingress=[HTTPS])
+    yield
+    separate_rule(s, group.set(ingress=None))
+
+
+@case(PASS)
+def inline_rule_is_imported(s):
+    group = web_group(s, ingress=[HTTPS])
+    yield
+    separate_rule(s, group.set(ingress=None)).state["importID"] = "sgrule-01"
+
+
+@case(PASS)
+def inline_rules_stay_behind_and_another_is_added(s):
+    group = web_group(s, ingress=[HTTPS])
+    yield
+    separate_rule(s, group.set(ingress=None), fromPort=80, toPort=80)
+
+
+@case(BLOCK)
+def rule_resource_goes_inline(s):
+    group = web_group(s)
+    rule = separate_rule(s, group)
+    yield
+    s.remove(rule)
+    group.set(ingress=[HTTPS])
+
+
+@case(PASS)
+def retained_rule_goes_inline(s):
+    group = web_group(s)
+    rule = separate_rule(s, group)
+    rule.state["retainOnDelete"] = True
+    yield
+    s.remove(rule)
+    group.set(ingress=[HTTPS])
+
+
+@case(BLOCK)
+def rule_resource_changes_its_type(s):
+    group = web_group(s)
+    rule = separate_rule(s, group, cidrBlocks=None, sourceSecurityGroupId=s.cluster_group)
+    yield
+    s.remove(rule)
+    ports = {"ipProtocol": "tcp", "fromPort": 443, "toPort": 443}
+    s.add("vpc.SecurityGroupIngressRule", "https", securityGroupId=group.id, **ports).set(
+        referencedSecurityGroupId=s.cluster_group
+    )
+
+
+@case(PASS, in_file=BLOCK)
+def rule_resource_gains_a_block(s):
+    rule = separate_rule(s, web_group(s))
+    yield
+    rule.set(cidrBlocks=["10.0.0.0/16", "10.1.0.0/16"])
+
+
+@case(PASS)
+def rule_follows_its_group_into_a_replacement(s):
+    group = web_group(s)
+    rule = separate_rule(s, group)
+    yield
+    group.set(description="another")
+    rename(s, rule)
