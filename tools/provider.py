@@ -14,6 +14,8 @@ from policies.testing import fake_aws
 
 
 class Provider(provider_pb2_grpc.ResourceProviderServicer):  # type: ignore[misc,unused-ignore]
+    """Answers the engine's calls with what `policies.testing.fake_aws` works out."""
+
     def __init__(self) -> None:
         self._replacing: dict[str, str] = {}
         """The old id of each resource that this run replaces, from which its new name and ids are drawn."""
@@ -37,7 +39,8 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):  # type: ignore[misc
         if request.urn in self._imported:  # whatever the program imports is taken to be as it says
             return provider_pb2.DiffResponse(changes=provider_pb2.DiffResponse.DIFF_NONE)
         old, new, outputs = map(MessageToDict, (request.old_inputs, request.news, request.olds))
-        if not (keys := fake_aws.replacing_keys(request.urn, old, new, outputs)):
+        # An import may have recorded no inputs. They are then taken to be the program's.
+        if not old or not (keys := fake_aws.replacing_keys(request.urn, old, new, outputs)):
             return provider_pb2.DiffResponse()  # the engine then compares the inputs itself
         self._replacing[request.urn] = request.id
         return provider_pb2.DiffResponse(
@@ -66,8 +69,9 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):  # type: ignore[misc
         if "id" in known:
             return provider_pb2.ReadResponse(id=request.id, properties=request.properties, inputs=request.inputs)
         self._imported.add(request.urn)
-        outputs: Any = fake_aws.read(request.urn, request.id, inputs | known)
-        return provider_pb2.ReadResponse(id=request.id, properties=outputs, inputs=request.inputs)
+        found: Any = fake_aws.described_by(request.urn, request.id) | inputs
+        outputs: Any = fake_aws.read(request.urn, request.id, found | known)
+        return provider_pb2.ReadResponse(id=request.id, properties=outputs, inputs=found)
 
     def Delete(self, request: Any, context: Any) -> Any:
         return Empty()

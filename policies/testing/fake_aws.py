@@ -165,7 +165,14 @@ def updated(urn: str, inputs: Properties, old: Properties, *, is_preview: bool) 
     return {key: value for key, value in outputs.items() if not _has_unknown(value)}
 
 
+def described_by(urn: str, key: str) -> Properties:
+    """The inputs that an id gives away. There is no account in which to look up the rest."""
+    if _kind(urn) == "Route":
+        table, _, destination = key.partition("_")
+        return {"routeTableId": table, "destinationCidrBlock": destination}
+    return {"name": key} if _kind(urn) in _NAMED else {}
+
+
 def read(urn: str, key: str, known: Properties) -> Properties:
-    """The outputs of what `get()` or an import finds under this id. There is no account, so `known` describes it."""
-    named = {"name": key} if _kind(urn) in _NAMED else {}
-    return created(urn, named | known) | {"id": key}
+    """The outputs of what `get()` or an import finds under this id."""
+    return created(urn, described_by(urn, key) | known) | {"id": key}
