@@ -1,4 +1,4 @@
-"""Seeded properties of the addressing rules, and how the network model's work grows."""
+"""Properties of the routing and addressing rules, and how the network model's work grows."""
 
 import ipaddress
 import itertools
@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from policies.testing.runner import check
+from policies.testing.runner import blocking, check, preview_change
 from policies.testing.shop import Shop
 
 from .cases.addressing.cidr_remote_network import hybrid
@@ -50,6 +50,14 @@ def test_remote_networks_block_exactly_when_two_ranges_overlap(seed):
     hybrid(shop, [str(nodes)], [str(pods)])
     ranges = (nodes, pods, ipaddress.ip_network("10.0.0.0/16"))
     assert blocks(shop, "cidr-remote-network") == any(a.overlaps(b) for a, b in itertools.combinations(ranges, 2))
+
+
+def test_an_attachment_that_exists_blocks_only_when_its_subnets_change():
+    sound, faulty = Shop(), Shop()
+    attachment(sound)
+    attachment(faulty, subnetIds=[faulty.private[0].id, faulty.public[0].id])
+    assert blocking(preview_change(sound, faulty)) == ["gateway-settings"]
+    assert blocking(preview_change(faulty, faulty)) == []
 
 
 def tables_beside_unused_gateways(s, numbers):

@@ -23,6 +23,7 @@ _HIDES_RESOURCES = "AWS::CloudFormation::(Stack|CustomResource)|AWS::Include|Cus
 
 
 def wrapped_groups(graph: Graph, resource: Resource) -> list[Props]:
+    """The Auto Scaling groups in a CloudFormation stack's template, with pulumi-aws's property names."""
     inputs = resource.inputs
     try:
         body = inputs.text(_ROOT)
@@ -38,7 +39,7 @@ def wrapped_groups(graph: Graph, resource: Resource) -> list[Props]:
 
 
 def may_declare(graph: Graph, resource: Resource, names: Iterable[str]) -> bool:
-    """The template may hold one of these types, each named as `EC2::Route` is."""
+    """The template may hold one of these types, such as `EC2::Route`. One that cannot be read may hold any."""
     body = or_else(lambda: resource.inputs.text(_ROOT), None)
     if body is None:
         return not _is_unread_group(graph, resource)
@@ -46,7 +47,7 @@ def may_declare(graph: Graph, resource: Resource, names: Iterable[str]) -> bool:
 
 
 def _is_unread_group(graph: Graph, resource: Resource) -> bool:
-    """A template that is computed from a launch configuration holds a group that launches it."""
+    """The template is unknown, and computed from a launch configuration, as pulumi-eks's node groups are."""
     sources = {edge.type for edge in graph.edges(resource, _ROOT)}
     return tokens.LAUNCH_CONFIGURATION in sources and resource.inputs.is_pending(_ROOT)
 

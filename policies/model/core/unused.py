@@ -18,9 +18,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_ENDPOINT_SUBNET = "aws:ec2/vpcEndpointSubnetAssociation:VpcEndpointSubnetAssociation"
-_ENDPOINT_LISTS = {tokens.ENDPOINT_TABLE: "routeTableIds", _ENDPOINT_SUBNET: "subnetIds"}
-"""The types that can be attached to an endpoint, and the endpoint's own list that does the same."""
 _ATTACHED_BY = {
     tokens.EIP: ("instance", "networkInterface"),
     tokens.ACL: ("subnetIds",),
@@ -51,8 +48,8 @@ def with_caveat(stack: Stack, found: Candidates[T], sign: Doubt | None) -> Candi
 
 def sign_of_late_part(stack: Stack, token: str, target: Resource) -> Doubt | None:
     """A sign that a resource of type `token` will be attached to the target during the update."""
-    if key := _ENDPOINT_LISTS.get(token):
-        return made_in_apply(target, "its associations") if _is_unused(stack, target, key) else None
+    if token == tokens.ENDPOINT_TABLE:
+        return made_in_apply(target, "its associations") if _is_unused(stack, target, "routeTableIds") else None
     if token == tokens.ENDPOINT:
         group = stack.shared(_unused_endpoint_group)
         return made_in_apply(group, "VPC endpoints") if group else None

@@ -28,7 +28,7 @@ from ...model.eks.cluster import API_MODES
 from ...model.eks.hybrid import HybridNetworks, RemoteBlock
 from ..fault import Edit, Fault, Faults, violation, warning
 from ..rule import Level, Rule
-from ._shared import unless_made_in_apply
+from ._shared import block_added_later, unless_made_in_apply
 
 rule = Rule("cidr-remote-network", Level.MANDATORY, __doc__)
 
@@ -75,7 +75,10 @@ def vpc_ranges(hybrid: HybridNetworks) -> Faults:
     vpc = hybrid.cluster.vpc.one()
     for block in hybrid.blocks:
         if own := vpc.block_overlapping(block.cidr):
-            yield _overlap(hybrid, block, f"{own} of {vpc}", "overlaps-vpc")
+            fault = _overlap(hybrid, block, f"{own} of {vpc}", "overlaps-vpc")
+            if block_added_later(hybrid.cluster, vpc, own):
+                fault = fault._replace(certain=False, effect="EKS refuses it, or traffic for it stays in the VPC.")
+            yield fault
     vpc.require_all_blocks(4)
 
 

@@ -24,6 +24,7 @@ References:
 from ...model import Cidr, Cluster
 from ..fault import Edit, Faults, violation, warning
 from ..rule import Level, Rule
+from ._shared import block_added_later
 
 rule = Rule("cidr-service-range", Level.MANDATORY, __doc__)
 
@@ -76,9 +77,8 @@ def free_range(cluster: Cluster) -> Faults:
     vpc = cluster.vpc.one()
     overlaps = f"The service range of {cluster}, {cidr}, overlaps"
     if own := vpc.block_overlapping(cidr):
-        holder, cause = vpc.holder_of(own), f"{overlaps} {own} of {vpc}."
-        # EKS checks this only when it creates a cluster, and a secondary block can be added later.
-        if holder and holder is not vpc and (cluster.exists or cluster.stack.is_deploying):
+        cause = f"{overlaps} {own} of {vpc}."
+        if holder := block_added_later(cluster, vpc, own):
             fix = f"give {holder} another block. {_REPLACES}"
             edits = [Edit(holder, "cidrBlock")]
             yield warning(cluster, cause, effect=_UNREACHABLE, fix=fix, path=_PATH, kind="overlaps-vpc", edits=edits)

@@ -3,7 +3,7 @@
 Why: The provider lets these through, so they fail halfway through the update. A zonal NAT gateway needs a subnet,
 and a public one also an Elastic IP of its own. A regional one takes neither. A VPC takes one internet gateway, and one
 attachment to each transit gateway. An attachment takes one subnet in each zone, and none that is IPv6-only or in a
-Local Zone.
+Local Zone. The subnets of an attachment that exists only warn, unless the update is known to change them.
 
 Example:
     aws.ec2.NatGateway("nat-a", subnet_id=public_a.id, allocation_id=eip.id)
@@ -142,7 +142,7 @@ def subnets_in_one_zone(attachment: TransitAttachment) -> Faults:
             f"{attachment} {'has' if certain else 'may have'} {listed(twins)}, all in {twins[0].zone}.",
             effect="EC2 refuses it with DuplicateSubnetsInSameZone.",
             fix="list one subnet for each zone. It serves every subnet of that zone",
-            certain=certain,
+            certain=certain and attachment.sends_subnets,
             path="subnetIds",
         )
     elif len(possible := subnets.at_most()) > 1 and len(distinct_zones(possible)) < len(possible):
@@ -159,7 +159,7 @@ def unfit_subnet(attachment: TransitAttachment) -> Faults:
                 f"{attachment} {subnets.uses}, {_UNFIT_SUBNETS[kind][0]}.",
                 effect=_REFUSED,
                 fix="use subnets that have an IPv4 block and are in the region's own zones",
-                certain=subnets.certain,
+                certain=subnets.certain and attachment.sends_subnets,
                 path="subnetIds",
                 kind=kind,
             )

@@ -22,7 +22,7 @@ def range_of_the_vpc(s):
     hybrid(s, nodes=["10.0.0.0/16"])
 
 
-@case(BLOCK)
+@case(WARN, first=BLOCK)
 def secondary_block(s):
     secondary(s, "100.64.0.0/16")
     hybrid(s, pods=["100.64.0.0/18"])

@@ -2,7 +2,7 @@ from policies.testing.program import computed
 
 from ..case import BLOCK, PASS, WARN, cases_of
 from ..parts import dual_stack, other_vpc, transit
-from .parts import attachment, nat_gateway
+from .parts import added_later, attachment, nat_gateway
 
 case = cases_of("gateway-settings")
 
@@ -56,19 +56,24 @@ def an_attachment_for_each_subnet(s):
 @case(BLOCK, first=WARN)
 def two_subnets_in_one_zone(s):
     """https://github.com/zoitech/terraform-aws-network/issues/46"""
+    added_later(attachment(s, subnetIds=[s.private[0].id, s.public[0].id]))
+
+
+@case(WARN)
+def attachment_that_exists(s):
     attachment(s, subnetIds=[s.private[0].id, s.public[0].id])
 
 
 @case(BLOCK)
 def local_zone_subnet(s):
-    attachment(s, subnetIds=[s.subnet("edge", "10.0.20.0/24", zone="-lax-1a").id])
+    added_later(attachment(s, subnetIds=[s.subnet("edge", "10.0.20.0/24", zone="-lax-1a").id]))
 
 
 @case(BLOCK, first=WARN)
 def ipv6_only_subnet(s):
     dual_stack(s)
     six = s.subnet("six", None, ipv6Native=True, ipv6CidrBlock="2001:db8:0:110::/64")
-    attachment(s, subnetIds=[six.id, s.private[1].id])
+    added_later(attachment(s, subnetIds=[six.id, s.private[1].id]))
 
 
 @case(PASS)
