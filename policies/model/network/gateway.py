@@ -249,28 +249,15 @@ class TransitAttachment(Entity):
     gateway = Link(TransitGateway, "transitGatewayId")
     subnets = Link(Subnet, "subnetIds")
 
-    @once
-    def likely_subnets(self) -> tuple[Subnet, ...]:
-        """The subnets that it has, or seems to have while their ids are unknown.
-
-        A list that comes from a component has edges to more subnets than it holds, so none of those is likely.
-        """
-        sources = self.stack.graph.edges(self.resource, "subnetIds")
-        is_plain_list = all(source.type in Subnet.TYPES for source in sources)
-        return tuple(self.subnets) if is_plain_list else self.subnets.sure
-
     @property
     def sends_subnets(self) -> bool:
         """This update is known to create it or to change its subnets, which is when EC2 checks them."""
-        if not self.exists:
+        if not self.exists or self.props.is_pending("subnetIds"):
             return True
         earlier = or_else(lambda: self.stack.earlier(self.resource), None)
         if earlier is None:
             return False
         return or_else(lambda: set(earlier.inputs.texts("subnetIds")) != set(self.props.texts("subnetIds")), False)
-
-    def zones_undecided(self) -> Undecided:
-        return Undecided(PENDING.doubt(f"the zone of each subnet of {self.resource}"))
 
 
 class TransitAccepter(Entity):

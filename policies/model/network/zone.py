@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from ...graph import PENDING, Candidates, Doubt, Resource, Undecided, known, or_else
 
@@ -59,9 +58,6 @@ class Place(Protocol):
     def zone(self) -> Zone: ...
 
 
-P = TypeVar("P", bound=Place)
-
-
 class ZoneOnly(NamedTuple):
     """The place of a group or an instance that names a zone and no subnet."""
 
@@ -77,15 +73,6 @@ def distinct_zones(places: Iterable[Place]) -> list[Zone]:
     by_name = {zone.name: zone for zone in zones if zone.name}
     by_id = {zone.id: zone for zone in zones if zone.id}
     return [zone for _, zone in sorted(max(by_name, by_id, key=len).items())]
-
-
-def sharing_a_zone(places: Iterable[P]) -> list[P]:
-    """The first two or more places that are known to be in one zone, or an empty list."""
-    by_zone: dict[str, list[P]] = defaultdict(list)
-    for place, zone in known(places, lambda place: place.zone):
-        for key in filter(None, zone):
-            by_zone[key].append(place)
-    return next((together for together in by_zone.values() if len(together) > 1), [])
 
 
 def require_one_zone(places: Candidates[Place]) -> None:

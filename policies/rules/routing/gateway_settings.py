@@ -37,7 +37,7 @@ from collections.abc import Callable
 from ...model import InternetGateway, NatGateway, Subnet, listed, passing
 from ...model.network import TransitAttachment
 from ...model.network.claims import earlier_claimant
-from ...model.network.zone import distinct_zones, sharing_a_zone
+from ...model.reach.tiers import may_be_any_tier, sharing_a_zone
 from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
 
@@ -134,26 +134,24 @@ def second_attachment(attachment: TransitAttachment) -> Faults:
 
 @rule.check(TransitAttachment)
 def subnets_in_one_zone(attachment: TransitAttachment) -> Faults:
-    subnets = attachment.subnets
-    if twins := sharing_a_zone(subnets.sure) or sharing_a_zone(attachment.likely_subnets):
-        certain = all(twin in subnets.sure for twin in twins)
+    if clash := sharing_a_zone(attachment.subnets):
+        pair, is_certain = clash
+        has = "has" if all(subnet in attachment.subnets.sure for subnet in pair) else "may have"
         yield violation(
             attachment,
-            f"{attachment} {'has' if certain else 'may have'} {listed(twins)}, all in {twins[0].zone}.",
+            f"{attachment} {has} {listed(pair)}, which are both in {pair[0].zone}.",
             effect="EC2 refuses it with DuplicateSubnetsInSameZone.",
             fix="list one subnet for each zone. It serves every subnet of that zone",
-            certain=certain and attachment.sends_subnets,
+            certain=is_certain and attachment.sends_subnets,
             path="subnetIds",
         )
-    elif len(possible := subnets.at_most()) > 1 and len(distinct_zones(possible)) < len(possible):
-        raise attachment.zones_undecided()
 
 
 @rule.check(TransitAttachment)
 def unfit_subnet(attachment: TransitAttachment) -> Faults:
     found = passing(_UNFIT_SUBNETS, lambda kind: attachment.subnets.where(_UNFIT_SUBNETS[kind][1]))
     for kind, subnets in found.items():
-        if subnets.certain or subnets.items[0] in attachment.likely_subnets:
+        if subnets.certain or not may_be_any_tier(attachment.subnets):
             yield violation(
                 attachment,
                 f"{attachment} {subnets.uses}, {_UNFIT_SUBNETS[kind][0]}.",

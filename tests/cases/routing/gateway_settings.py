@@ -94,6 +94,9 @@ def addresses_that_edges_do_not_tell_apart(s):
 def subnets_from_a_component(s):
     s.subnet("edge", "10.0.20.0/24", zone="-lax-1a")
     others = [it for it in s.declared.values() if it.type.endswith(":Subnet")]
+    network = s.add("acme:index:Network", "network")
+    for subnet in others:
+        subnet.under(network)
     attachment(s, subnetIds=computed([subnet.id for subnet in s.private], s.vpc, *others))
 
 
