@@ -1,4 +1,4 @@
-"""Effective tags: what a resource carries once every source of tags has had its say."""
+"""The tags that a resource ends up with: its own, its provider's `defaultTags`, and those of `Tag` resources."""
 
 from __future__ import annotations
 
@@ -17,23 +17,28 @@ ROLE_VALUES = ("1", "")
 
 
 class Tags:
-    """A tag can be there, absent, or undecided. Sources that are added first win."""
+    """The tags of one resource. Asking about a tag that may or may not be there raises `Undecided`.
 
-    __slots__ = ("_maybe", "_open", "_values")
+    `Tags(a, b)` merges two sets. Where both have a key, the value in `a` wins.
+    """
+
+    __slots__ = ("_possible", "_unknown", "_values")
 
     def __init__(self, *sources: Tags) -> None:
         self._values: dict[str, str | Doubt] = {}
-        self._maybe: dict[str, Doubt] = {}
-        self._open: Doubt | None = None
+        self._possible: dict[str, Doubt] = {}
+        """The keys that it may or may not have."""
+        self._unknown: Doubt | None = None
+        """Set when it may also have any other key."""
         for source in sources:
             self._values |= {key: value for key, value in source._values.items() if key not in self._values}
-            self._maybe |= source._maybe
-            self._open = self._open or source._open
+            self._possible |= source._possible
+            self._unknown = self._unknown or source._unknown
 
     @classmethod
     def unknown(cls, doubt: Doubt) -> Tags:
         tags = cls()
-        tags._open = doubt
+        tags._unknown = doubt
         return tags
 
     @classmethod
@@ -67,9 +72,9 @@ class Tags:
                 self._values[key] = value if isinstance(value, str) else pair.doubt_about("value", value)
         except Undecided as undecided:
             if key:
-                self._maybe[key] = undecided.doubt
+                self._possible[key] = undecided.doubt
             else:
-                self._open = undecided.doubt
+                self._unknown = undecided.doubt
 
     @classmethod
     def from_attached(cls, attached: Candidates[Any], *, propagated_only: bool = False) -> Tags:
@@ -77,9 +82,9 @@ class Tags:
         tags = cls.from_pairs((tag.pair for tag in attached.sure), propagated_only=propagated_only)
         if not attached.is_exact:
             doubt = attached.undecided().doubt
-            possible = cls.from_pairs((tag.pair for tag in attached.unsure), propagated_only=propagated_only)
-            tags._maybe |= dict.fromkeys([*possible._values, *possible._maybe], doubt)
-            tags._open = tags._open or possible._open or (None if attached.is_complete else doubt)
+            perhaps = cls.from_pairs((tag.pair for tag in attached.unsure), propagated_only=propagated_only)
+            tags._possible |= dict.fromkeys([*perhaps._values, *perhaps._possible], doubt)
+            tags._unknown = tags._unknown or perhaps._unknown or (None if attached.is_complete else doubt)
         return tags
 
     @classmethod
@@ -102,7 +107,7 @@ class Tags:
     def has(self, key: str) -> bool:
         if key in self._values:
             return True
-        if doubt := self._maybe.get(key) or self._open:
+        if doubt := self._possible.get(key) or self._unknown:
             raise Undecided(doubt)
         return False
 
@@ -117,7 +122,8 @@ class Tags:
         return sorted(self._values)
 
     def require_complete(self) -> None:
-        if doubt := self._open or next(iter(self._maybe.values()), None):
+        """Undecided unless `known_keys` are all the keys."""
+        if doubt := self._unknown or next(iter(self._possible.values()), None):
             raise Undecided(doubt)
 
     def cluster_names(self) -> list[str]:
@@ -129,6 +135,7 @@ class Tags:
         return [name for name in (*names, legacy) if isinstance(name, str) and name]
 
     def name_cluster(self, name: str) -> bool:
+        """They have this cluster's tag, in its current or its legacy form."""
         return either(lambda: self.has(CLUSTER_TAG + name), lambda: self.value(LEGACY_CLUSTER_TAG) == name)
 
 
@@ -139,6 +146,8 @@ class Tagged(Entity):
 
 
 class Ec2Tag(Entity):
+    """An `ec2.Tag`, which puts one tag on a resource that is declared elsewhere."""
+
     label = "tag"
     TYPES = (tokens.EC2_TAG,)
     target = Link(Tagged, "resourceId")

@@ -31,7 +31,10 @@ class Access(Entity):
     def find(cls, stack: Stack) -> Iterable[Any]:
         if cls is not Access:
             return super().find(stack)
-        return [*stack.all(AccessEntry), *(stack.view(cls, it) for it in stack.graph.of_type(tokens.ACCESS_POLICY))]
+        return [*stack.all(AccessEntry), *stack.all(PolicyAssociation)]
+
+    def is_for(self, role: Role) -> bool:
+        return self.principal.any(role.is_same_as)
 
     @property
     def entries(self) -> list[AccessEntry]:
@@ -39,22 +42,39 @@ class Access(Entity):
         return self.stack.shared(_entries).get((self.cluster.one(), self.principal.one()), [])
 
 
+class PolicyAssociation(Access):
+    """Gives the principal of an access entry one of EKS's access policies."""
+
+    TYPES = (tokens.ACCESS_POLICY,)
+    policy_arn = text("policyArn")
+    scope = text("accessScope.type")
+    has_namespaces = is_set("accessScope.namespaces")
+
+
 class AccessEntry(Access):
+    """Admits one IAM principal to a cluster."""
+
     label = "access entry"
     TYPES = (tokens.ACCESS_ENTRY,)
     has_user_name = is_set("userName")
     has_groups = is_set("kubernetesGroups")
+    user_name = text("userName")
+    principal_arn = text("principalArn")
     _type = text("type")
 
     @property
     def type(self) -> str:
         return self._type or "STANDARD"
 
-    def is_for(self, role: Role) -> bool:
-        """An ARN that the program spells out is matched by the role's name."""
-        return self.principal.any(
-            lambda principal: principal is role or (principal.resource.is_stub and principal.name == role.name)
-        )
+    @property
+    def known_groups(self) -> list[str]:
+        return [group for group in self.props.elements("kubernetesGroups") if isinstance(group, str)]
+
+    @property
+    def is_principal_certain(self) -> bool:
+        """False for an unknown ARN that is computed from more than IAM resources, and so may be any principal's."""
+        edges = self.stack.graph.edges(self.resource, "principalArn") if self.props.is_pending("principalArn") else []
+        return all(edge.is_component or edge.type.startswith("aws:iam/") for edge in edges)
 
     @staticmethod
     def possibly_for(cluster: Cluster, role: Role) -> Candidates[AccessEntry]:
@@ -64,6 +84,14 @@ class AccessEntry(Access):
             return entries
         by_name = cluster.stack.remembered(_by_role_name, entries)
         return entries.with_sure([*by_name.get(name, ()), *by_name.get(None, ())])
+
+
+def policy_associations(cluster: Cluster) -> Candidates[PolicyAssociation]:
+    return cluster.stack.attached(PolicyAssociation, _cluster_of, cluster.resource)
+
+
+def _cluster_of(access: Access) -> Candidates[Cluster]:
+    return access.cluster
 
 
 def _by_role_name(entries: Candidates[AccessEntry]) -> dict[str | None, list[AccessEntry]]:
@@ -101,6 +129,8 @@ class RoleMapping(NamedTuple):
 
 
 class AuthMap(KubernetesObject):
+    """A ConfigMap. The one named `aws-auth` in kube-system maps IAM roles to Kubernetes groups."""
+
     label = "ConfigMap"
     TYPES = tokens.CONFIG_MAPS
 
@@ -123,6 +153,7 @@ class AuthMap(KubernetesObject):
         return [RoleMapping(row.text("rolearn") or row.text("roleARN") or "", row.texts("groups")) for row in rows]
 
     def mappings_of(self, role: Role) -> list[RoleMapping]:
+        """The rows whose ARN ends with the role's name."""
         data = self.props.block("data")
         if data.is_pending("mapRoles") and not role.exists:
             # A new role's ARN cannot be in the value without an edge to the role, unless it is spelt out.

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from ...graph import Undecided, or_else
+from collections import defaultdict
+
+from ...graph import Undecided, known, or_else
 from ...graph.values import MALFORMED, Unknown, decode_json
 from ..core import safe_yaml, tokens
 from ..core.entity import Entity, Link, once, text
-from ..identity.iam import Role
+from ..core.stack import Stack
 from .cluster import Cluster
 
 DEFAULT_ADDONS = ("vpc-cni", "kube-proxy", "coredns")
@@ -19,19 +21,22 @@ class Addon(Entity):
     label = "add-on"
     TYPES = (tokens.ADDON,)
     cluster = Link(Cluster, "clusterName")
-    service_account_role = Link(Role, "serviceAccountRoleArn")
     name = text("addonName")
     version = text("addonVersion")
-    conflict_resolution = text("resolveConflictsOnCreate")
 
     def is_named(self, name: str) -> bool:
         """False where the name is unknown."""
         return or_else(lambda: self.name == name, False)
 
     @property
-    def has_own_role(self) -> bool:
-        """Its pods get a role through IRSA or Pod Identity."""
-        return self.props.may_be_set("serviceAccountRoleArn") or self.props.may_be_set("podIdentityAssociations")
+    def rivals(self) -> list[Addon]:
+        """The add-ons of the same name in the same cluster, this one among them."""
+        return self.stack.shared(_by_cluster_and_name)[self.cluster.one(), self.name]
+
+    @property
+    def overwrites_on_create(self) -> bool:
+        """pulumi-aws 6 also takes `resolveConflicts`."""
+        return (self.props.text("resolveConflictsOnCreate") or self.props.text("resolveConflicts")) == "OVERWRITE"
 
     @once
     def _configuration(self) -> object:
@@ -56,8 +61,22 @@ class Addon(Entity):
             raise Undecided(self.props.doubt_about("configurationValues", value))
         return value
 
+    @property
+    def variables_that_are_not_text(self) -> list[str]:
+        """The names in `env` and `init.env` whose value is a number or a boolean."""
+        maps = (self.setting("env"), self.setting("init", "env"))
+        items = (item for variables in maps if isinstance(variables, dict) for item in variables.items())
+        return [name for name, value in items if isinstance(value, int)]
+
+
+def _by_cluster_and_name(stack: Stack) -> dict[tuple[Cluster, str | None], list[Addon]]:
+    grouped = defaultdict(list)
+    for addon, key in known(stack.all(Addon), lambda it: (it.cluster.one(), it.name)):
+        grouped[key].append(addon)
+    return grouped
+
 
 class PodIdentity(Entity):
-    """A way for pods to get a role of their own."""
+    """A Pod Identity association or an OIDC provider. `pod_roles` says which pods get which role."""
 
     TYPES = (tokens.POD_IDENTITY, tokens.OIDC_PROVIDER)

@@ -6,17 +6,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from ...graph import HIDDEN, Candidates, Undecided, like, or_else, passing
+from ...graph import HIDDEN, Undecided, like, or_else, passing
 from ..core.entity import Entity, once
 from .addon import Addon
 from .cluster import Cluster
-from .kubernetes import Workload, Workloads
+from .kubernetes import OTHER_CNIS, Workload, Workloads, cluster_of
 
 PREFIX_DELEGATION = "ENABLE_PREFIX_DELEGATION"
 CUSTOM_NETWORKING = "AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG"
 WARM_IP_TARGET = "WARM_IP_TARGET"
 
-_OTHER_CNIS = ("cilium", "calico", "tigera", "flannel", "antrea", "weave-net", "kube-router", "kube-ovn")
 _ON_TOP_OF_THE_VPC_CNI = ("chainingmode=aws-cni", "cni.type=amazonvpc", "trafficencapmode=networkpolicyonly")
 _TRUE = ("true", "t", "1")
 """As Go reads a boolean."""
@@ -59,14 +58,14 @@ class Cni:
     @once
     def replacement(self) -> Workload | None:
         """The chart or DaemonSet of another CNI. Cilium or Calico that only enforces network policy is not one."""
-        others = [it for product in _OTHER_CNIS for it in self._workloads.running_in(self._cluster, product)]
+        others = [it for product in OTHER_CNIS for it in self._workloads.running_in(self._cluster, product)]
         is_chained = any(phrase in other.text for other in others for phrase in _ON_TOP_OF_THE_VPC_CNI)
         return others[0] if others and not is_chained else None
 
     @property
     def is_vpc_cni(self) -> bool:
-        """No other CNI is in view."""
-        return self.replacement is None
+        """No chart, DaemonSet or command in view installs another CNI."""
+        return self.replacement is None and not any(map(self._workloads.command_with, OTHER_CNIS))
 
     @once
     def addons(self) -> list[Addon]:
@@ -79,7 +78,7 @@ class Cni:
         charts = self._workloads.running_in(self._cluster, "aws-vpc-cni")
         named = self._workloads.running_in(self._cluster, "aws-node")
         daemon_sets = [it for it in named if or_else(lambda: it.name, None) == "aws-node"]  # noqa: B023
-        legacy = self._cluster.stack.attached(_VpcCniResource, _cluster_of, self._cluster.resource)
+        legacy = self._cluster.stack.attached(_VpcCniResource, cluster_of, self._cluster.resource)
         return list(dict.fromkeys([*daemon_sets, *charts, *legacy.sure]))
 
     @property
@@ -121,10 +120,6 @@ class Cni:
         if value is None or not addon.cluster.includes(self._cluster):
             return None
         return Variable(addon, "configurationValues", value if isinstance(value, str) else like(value, str(value)))
-
-
-def _cluster_of(workload: Workload) -> Candidates[Cluster]:
-    return workload.cluster
 
 
 def _from_workload(workload: Workload, name: str) -> Variable | None:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from ...graph import either
 from ..core import kinds, tokens
 from ..core.entity import Attached, Entity, Link, text
-from .iam import allowing, principals
+from .documents import allowing, principals
 
 
 class KmsKey(Entity):
+    """A customer managed KMS key."""
+
     label = "KMS key"
     TYPES = (tokens.KMS_KEY,)
     KIND = kinds.KMS_KEY
@@ -16,6 +18,8 @@ class KmsKey(Entity):
     _grants: Attached[KeyGrant] = Attached(lambda: KeyGrant, lambda it: it.key)
 
     def admits(self, role_name: str) -> bool:
+        """Its policy or one of its grants names the role, or everyone."""
+
         def names_role(holder: Entity) -> bool:
             statements = allowing(holder.props.document("policy"))
             return any(it == "*" or role_name in it for statement in statements for it in principals(statement, "AWS"))
@@ -28,11 +32,15 @@ class KmsKey(Entity):
 
 
 class KeyPolicy(Entity):
+    """A key's policy, declared apart from the key."""
+
     TYPES = (tokens.KMS_KEY_POLICY,)
     key = Link(KmsKey, "keyId")
 
 
 class KeyGrant(Entity):
+    """Lets one principal use a key, whatever the key's policy says."""
+
     TYPES = (tokens.KMS_GRANT,)
     key = Link(KmsKey, "keyId")
     grantee = text("granteePrincipal")

@@ -1,6 +1,6 @@
 """What the rules about `kubernetes.io/cluster/<name>` share."""
 
-from ...model import Cluster, Launch, Tags, or_else
+from ...model import Cluster, Tags, or_else
 
 _LAST_IN_TREE_PROVIDER = (1, 25)
 
@@ -10,11 +10,6 @@ def mistaken_name(tags: Tags, cluster: Cluster) -> str | None:
     names = (name for name in tags.cluster_names() if cluster in Cluster.mistaken_for(cluster.stack, name))
     name = next(names, None)
     return name if name and not tags.name_cluster(cluster.name) else None
-
-
-def launch_detail(launch: Launch) -> str:
-    """Tells apart the faults of a group that has several launch templates."""
-    return launch.source.resource.name if launch.source and len(launch.fleet.launches.sure) > 1 else ""
 
 
 def effect_on_nodes(cluster: Cluster | None) -> str:

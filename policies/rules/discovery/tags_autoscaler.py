@@ -7,8 +7,18 @@ Example:
     k8s.helm.v3.Release("autoscaler", chart="cluster-autoscaler", values={"autoDiscovery": {"clusterName": "shop"}})
     aws.autoscaling.Group("workers", min_size=1, max_size=10, ...)
 
+Use instead:
+    k8s.helm.v3.Release("autoscaler", chart="cluster-autoscaler", values={"autoDiscovery": {"clusterName": "shop"}})
+    aws.autoscaling.Group("workers", min_size=1, max_size=10, tags=[
+        {"key": "k8s.io/cluster-autoscaler/enabled", "value": "true", "propagate_at_launch": False},
+        {"key": "k8s.io/cluster-autoscaler/shop", "value": "owned", "propagate_at_launch": False},
+    ], ...)
+
 Fix: Tag the group `k8s.io/cluster-autoscaler/enabled` and `k8s.io/cluster-autoscaler/<cluster name>`. The tags
 need not propagate.
+
+References:
+    https://github.com/kubernetes/autoscaler/blob/master/cluster-autoscaler/cloudprovider/aws/README.md
 """
 
 from functools import partial

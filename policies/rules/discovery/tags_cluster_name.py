@@ -8,7 +8,20 @@ Example:
     cluster = aws.eks.Cluster("shop", ...)  # named shop-1a2b3c4
     aws.ec2.Subnet("private", tags={"kubernetes.io/cluster/shop": "shared"}, ...)
 
+Use instead:
+    cluster = aws.eks.Cluster("shop", name="shop", ...)
+    aws.ec2.Subnet("private", tags={"kubernetes.io/cluster/shop": "shared"}, ...)
+
 Fix: Build the key from the cluster's `name` output, or give the cluster a fixed `name`.
+
+Errors:
+    AWS cloud failed to find ClusterID
+    tagged for other clusters
+
+References:
+    https://docs.aws.amazon.com/eks/latest/userguide/worker.html
+    https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/main/docs/deploy/subnet_discovery.md
+    https://github.com/kubernetes/cloud-provider-aws/blob/master/pkg/providers/v1/tags.go
 """
 
 from ...model import Candidates, Cluster, Entity, Launch, NodePool, SecurityGroup, Subnet, Tags, Vpc

@@ -6,7 +6,16 @@ does, so the rule is off unless you turn it on.
 Example:
     aws.ec2.Subnet("private", tags={"kubernetes.io/role/internal-elb": "1"}, ...)
 
+Use instead:
+    aws.ec2.Subnet("private", tags={
+        "kubernetes.io/role/internal-elb": "1", "kubernetes.io/cluster/shop": "shared",
+    }, ...)
+
 Fix: Upgrade the controller, or add the tag with the value `shared`.
+
+References:
+    https://docs.aws.amazon.com/eks/latest/userguide/network-reqs.html
+    https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/main/docs/deploy/subnet_discovery.md
 """
 
 from ...model import Candidates, Cluster, Subnet, Vpc

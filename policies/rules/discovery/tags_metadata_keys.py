@@ -7,7 +7,20 @@ dropped the setting, so there the rule warns unless the template holds a bad key
 Example:
     aws.ec2.LaunchTemplate("nodes", metadata_options={"instance_metadata_tags": "enabled"})
 
+Use instead:
+    aws.ec2.LaunchTemplate("nodes", metadata_options={"instance_metadata_tags": "disabled"})
+
 Fix: Set `instanceMetadataTags` to `disabled`, and read tags through the EC2 API.
+
+Unconfirmed: Whether EKS fails a managed group or drops the setting, where only its own tags have a slash.
+
+Errors:
+    is not a valid tag key
+
+References:
+    https://github.com/terraform-aws-modules/terraform-aws-eks/issues/1785
+    https://github.com/terraform-aws-modules/terraform-aws-eks/issues/1977
+    https://github.com/eksctl-io/eksctl/issues/8383
 """
 
 import re
@@ -16,7 +29,6 @@ from functools import partial
 from ...model import Fleet, Launch, listed
 from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
-from ._cluster_tag import launch_detail
 
 rule = Rule("tags-metadata-keys", Level.MANDATORY, __doc__)
 
@@ -30,7 +42,7 @@ def valid_keys(launch: Launch) -> Faults:
     if not launch.exposes_tags:
         return
     disable = Edit(launch.source or fleet, "metadataOptions.instanceMetadataTags", "disabled")
-    fault = partial(violation, fleet, fix=_FIX, detail=launch_detail(launch), edits=[disable])
+    fault = partial(violation, fleet, fix=_FIX, detail=launch.name, edits=[disable])
     if refused := [key for key in launch.tags.known_keys() if not _VALID_KEY.fullmatch(key)]:
         cause = f"{fleet} has instanceMetadataTags enabled, and its instances get the tag {listed(refused)}."
         yield fault(cause, effect='Every launch fails with "is not a valid tag key".', kind="refused-tag-key")

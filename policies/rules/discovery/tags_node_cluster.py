@@ -9,8 +9,22 @@ Example:
         {"key": "kubernetes.io/cluster/shop", "value": "owned", "propagate_at_launch": False},
     ], ...)
 
+Use instead:
+    aws.autoscaling.Group("workers", tags=[
+        {"key": "kubernetes.io/cluster/shop", "value": "owned", "propagate_at_launch": True},
+    ], ...)
+
 Fix: Set `propagateAtLaunch` on the group's tag, or put the tag in the template's `tagSpecifications` for
 `instance`.
+
+Unconfirmed: That untagged nodes join a cluster from Kubernetes 1.26 on. The rule blocks because AWS requires the tag.
+
+Errors:
+    AWS cloud failed to find ClusterID
+
+References:
+    https://docs.aws.amazon.com/eks/latest/userguide/worker.html
+    https://github.com/zalando-incubator/kubernetes-on-aws/issues/8487
 """
 
 from ...model import Launch, NodePool, or_else

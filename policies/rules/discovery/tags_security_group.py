@@ -7,7 +7,20 @@ Example:
     own = aws.ec2.SecurityGroup("nodes", tags={"kubernetes.io/cluster/shop": "owned"}, ...)
     aws.ec2.LaunchTemplate("nodes", vpc_security_group_ids=[cluster.vpc_config.cluster_security_group_id, own.id])
 
+Use instead:
+    own = aws.ec2.SecurityGroup("nodes", ...)
+    aws.ec2.LaunchTemplate("nodes", vpc_security_group_ids=[cluster.vpc_config.cluster_security_group_id, own.id])
+
 Fix: Leave the tag on exactly one of the groups.
+
+Errors:
+    expected exactly one securityGroup tagged with
+    Multiple tagged security groups found
+    Multiple untagged security groups found
+
+References:
+    https://github.com/kubernetes-sigs/aws-load-balancer-controller/issues/1594
+    https://github.com/terraform-aws-modules/terraform-aws-eks/issues/1986
 """
 
 from ...model import Launch, NodePool, Workloads, listed

@@ -7,7 +7,19 @@ Example:
     shared = aws.ec2.Subnet("shared", tags={"kubernetes.io/cluster/blue": "shared"}, ...)
     aws.eks.Cluster("green", name="green", vpc_config={"subnet_ids": [shared.id, ...]})
 
+Use instead:
+    tags = {"kubernetes.io/cluster/blue": "shared", "kubernetes.io/cluster/green": "shared"}
+    shared = aws.ec2.Subnet("shared", tags=tags, ...)
+    aws.eks.Cluster("green", name="green", vpc_config={"subnet_ids": [shared.id, ...]})
+
 Fix: Add this cluster's tag too, with the value `shared`, or remove the cluster tags from the subnets.
+
+Errors:
+    tagged for other clusters
+
+References:
+    https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/main/docs/deploy/subnet_discovery.md
+    https://github.com/aws-quickstart/quickstart-amazon-eks/issues/382
 """
 
 from ...model import Candidates, Cluster, Subnet, Vpc, Workloads, listed, or_else

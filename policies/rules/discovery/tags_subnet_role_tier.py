@@ -1,12 +1,24 @@
 """A subnet with no route to an internet gateway is tagged for internet-facing load balancers.
 
-Why: The Load Balancer Controller trusts the tag and reads no routes, so the load balancer times out in that
+Why: The Load Balancer Controller trusts the tag and reads no routes, so a load balancer there times out in that
 zone. A default route to a firewall, an appliance or a transit gateway passes.
 
 Example:
     aws.ec2.Subnet("private", tags={"kubernetes.io/role/elb": "1"}, ...)
 
+Use instead:
+    aws.ec2.Subnet("private", tags={"kubernetes.io/role/internal-elb": "1"}, ...)
+
 Fix: Tag private subnets `kubernetes.io/role/internal-elb`, and keep `kubernetes.io/role/elb` for public ones.
+
+Errors:
+    InvalidSubnet: VPC has no internet gateway
+
+References:
+    https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/main/docs/deploy/subnet_discovery.md
+    https://docs.aws.amazon.com/eks/latest/userguide/tag-subnets-auto.html
+    https://github.com/kubernetes-sigs/aws-load-balancer-controller/issues/779
+    https://github.com/kubernetes-sigs/aws-load-balancer-controller/issues/1321
 """
 
 from collections.abc import Collection

@@ -1,11 +1,21 @@
-"""A role tag has a value that the Load Balancer Controller ignores.
+"""A role tag has a value that the Load Balancer Controller and Auto Mode ignore.
 
-Why: It matches only `1` or the empty string, so `true` counts as no tag. `0` passes, as a deliberate opt-out.
+Why: They match only `1` or the empty string, so `true` counts as no tag. `0` passes, as a deliberate opt-out.
 
 Example:
     aws.ec2.Subnet("public", tags={"kubernetes.io/role/elb": "true"}, ...)
 
+Use instead:
+    aws.ec2.Subnet("public", tags={"kubernetes.io/role/elb": "1"}, ...)
+
 Fix: Set the value to `1`.
+
+Errors:
+    couldn't auto-discover subnets: unable to resolve at least one subnet
+
+References:
+    https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/main/docs/deploy/subnet_discovery.md
+    https://docs.aws.amazon.com/eks/latest/userguide/tag-subnets-auto.html
 """
 
 from functools import partial
@@ -23,7 +33,7 @@ def _accepted_value(subnet: Subnet, role: str) -> Faults:
         yield violation(
             subnet,
             f'{subnet} has the tag {role} with the value "{value}".',
-            effect="The Load Balancer Controller treats the subnet as untagged.",
+            effect="The Load Balancer Controller and Auto Mode treat the subnet as untagged.",
             fix="set the value to 1",
             path="tags",
             kind="ignored-value",

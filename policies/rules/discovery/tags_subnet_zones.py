@@ -7,7 +7,17 @@ Example:
     aws.ec2.Subnet("public-a", availability_zone="us-west-2a", tags={"kubernetes.io/role/elb": "1"}, ...)
     aws.ec2.Subnet("public-b", availability_zone="us-west-2b", ...)
 
+Use instead:
+    aws.ec2.Subnet("public-a", availability_zone="us-west-2a", tags={"kubernetes.io/role/elb": "1"}, ...)
+    aws.ec2.Subnet("public-b", availability_zone="us-west-2b", tags={"kubernetes.io/role/elb": "1"}, ...)
+
 Fix: Tag a subnet of that tier in a second zone.
+
+Errors:
+    subnets count less than minimal required count: 1 < 2
+
+References:
+    https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/main/docs/deploy/subnet_discovery.md
 """
 
 from ...model import Candidates, Cluster, Entity, Subnet, Vpc, Workloads, listed

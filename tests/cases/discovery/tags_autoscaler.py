@@ -21,6 +21,7 @@ def tagged_with_the_pulumi_name(s):
 
 @case(PASS, why=["tagged", "custom", "listed", "fixed", "managed"])
 def discovered_or_not_scaled(s, why):
+    """https://github.com/kubernetes/autoscaler/issues/8973"""
     values = {
         "custom": {"autoDiscovery": {"tags": ["scale=yes"]}},
         "listed": {"autoscalingGroups": [{"name": "workers"}]},

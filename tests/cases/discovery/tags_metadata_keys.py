@@ -9,6 +9,7 @@ SERVED = {"metadataOptions": {"instanceMetadataTags": "enabled"}}
 
 @case(BLOCK, shape=["template", "mixed", "instance"])
 def cluster_tag(s, shape):
+    """https://github.com/terraform-aws-modules/terraform-aws-eks/issues/1785"""
     s.nodes(shape, **SERVED)
 
 

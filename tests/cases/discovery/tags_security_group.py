@@ -8,6 +8,7 @@ case = cases_of("tags-security-group")
 
 @case(WARN, shape=SHAPES)
 def beside_the_clusters_group(s, shape):
+    """https://github.com/terraform-aws-modules/terraform-aws-eks/issues/1986"""
     group = node_group(s, tags={s.cluster_tag: "owned"})
     pool = s.nodes(shape, groups=[s.cluster_group, group.id])
     if shape == "cloudformation":
@@ -17,6 +18,7 @@ def beside_the_clusters_group(s, shape):
 
 @case(WARN)
 def two_of_its_own(s):
+    """https://github.com/kubernetes-sigs/aws-load-balancer-controller/issues/1594"""
     s.nodes(groups=[node_group(s, name, tags={s.cluster_tag: "owned"}).id for name in ("nodes", "more")])
 
 

@@ -10,6 +10,7 @@ BLUE = {"kubernetes.io/cluster/blue": "shared"}
 
 @case(WARN, tier=["public", "private"])
 def only_for_another(s, tier):
+    """https://github.com/aws-quickstart/quickstart-amazon-eks/issues/382"""
     add_tags(getattr(s, tier), BLUE)
 
 

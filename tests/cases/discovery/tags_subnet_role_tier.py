@@ -12,6 +12,7 @@ def private_subnet(s, table):
 
 @case(BLOCK, also={"tags-subnet-zones": WARN})
 def vpc_with_no_internet_gateway(s):
+    """https://github.com/kubernetes-sigs/aws-load-balancer-controller/issues/1321"""
     s.subnet("inside", "10.1.0.0/24", vpcId=other_vpc(s).id, tags={ELB: "1"})
 
 

@@ -3,7 +3,8 @@ import json
 from policies.testing.shop import NODE_POLICIES, SHAPES, trusting
 
 from ..case import PASS, WARN, cases_of
-from ..parts import ipv6_cluster, release
+from ..parts import dual_stack, egress_only, release
+from .identity_parts import addon, attach, auto_mode, irsa_role, karpenter_class, node_role, oidc_provider
 
 case = cases_of("node-iam")
 
@@ -32,27 +33,75 @@ def no_cni_policy_anywhere(s):
     s.managed()
 
 
-def cni_addon(s):
-    return s.add(
-        "eks.Addon",
-        "cni",
-        clusterName=s.cluster["name"],
-        addonName="vpc-cni",
-        serviceAccountRoleArn="arn:aws:iam::1:role/cni",
-    )
+def cni_addon(s, role_arn="arn:aws:iam::1:role/cni"):
+    oidc_provider(s)
+    return addon(s, "vpc-cni", serviceAccountRoleArn=role_arn)
+
+
+def allow_ipv6(s, role):
+    document = json.dumps({"Statement": [{"Effect": "Allow", "Action": "ec2:AssignIpv6Addresses"}]})
+    s.add("iam.RolePolicy", "ipv6", role=role.id, policy=document)
 
 
 @case(WARN)
 def cni_role_comes_after_the_nodes(s):
+    """https://github.com/terraform-aws-modules/terraform-aws-eks/issues/1910"""
     s.remove(s.policies[2])
     cni_addon(s).after(s.managed())
 
 
-@case(PASS, why=["role", "ipv6", "cilium"])
+@case(PASS, why=["role", "cilium", "unbound", "broad"])
 def cni_policy_not_needed(s, why):
     s.remove(s.policies[2])
     s.managed()
-    {"role": cni_addon, "ipv6": ipv6_cluster, "cilium": lambda s: release(s, "cilium")}[why](s)
+    {
+        "role": cni_addon,
+        "cilium": lambda s: release(s, "cilium"),
+        "unbound": lambda s: attach(s, irsa_role(s, "kube-system:aws-node"), "AmazonEKS_CNI_Policy"),
+        "broad": lambda s: attach(s, s.role, "AmazonEC2FullAccess"),
+    }[why](s)
+
+
+@case(PASS, first=WARN, beside=["oidc", "calico"])
+def cni_policy_still_needed(s, beside):
+    s.remove(s.policies[2])
+    s.managed()
+    oidc_provider(s) if beside == "oidc" else release(s, "tigera-operator", installation={"cni": {"type": "AmazonVPC"}})
+
+
+@case(WARN)
+def own_role_of_the_cni_lacks_the_policy(s):
+    s.managed()
+    addon(s, "vpc-cni", serviceAccountRoleArn=irsa_role(s, "kube-system:aws-node")["arn"])
+
+
+def ipv6_with_the_usual_policies(s):
+    dual_stack(s)
+    s.cluster.set(kubernetesNetworkConfig={"ipFamily": "ipv6"})
+    s.route("ipv6", s.private_table, "::/0", egressOnlyGatewayId=egress_only(s).id)
+    s.managed()
+
+
+@case(WARN)
+def ipv6_without_its_action(s):
+    """https://github.com/pulumi/pulumi-eks/pull/1519"""
+    ipv6_with_the_usual_policies(s)
+
+
+@case(PASS, holder=["nodes", "cni", "cilium"])
+def ipv6_action_allowed(s, holder):
+    ipv6_with_the_usual_policies(s)
+    if holder == "cni":
+        allow_ipv6(s, role := irsa_role(s, "kube-system:aws-node"))
+        addon(s, "vpc-cni", serviceAccountRoleArn=role["arn"])
+    else:
+        allow_ipv6(s, s.role) if holder == "nodes" else release(s, "cilium")
+
+
+@case(WARN, key=["role", "instanceProfile"])
+def karpenter_role_lacks_a_policy(s, key):
+    s.remove(s.policies[1])
+    karpenter_class(s, **{key: (s.role if key == "role" else s.profile)["name"]})
 
 
 @case(PASS, how=["managed", "exclusive", "attachment", "inline", "custom"])
@@ -76,5 +125,9 @@ def other_spellings(s, how):
 
 @case(PASS)
 def auto_mode_minimal(s):
-    s.policies[0].set(policyArn="arn:aws:iam::aws:policy/AmazonEKSWorkerNodeMinimalPolicy")
-    s.cluster.set(computeConfig={"enabled": True, "nodeRoleArn": s.role["arn"]})
+    auto_mode(s)
+
+
+@case(WARN)
+def auto_mode_role_cannot_pull(s):
+    auto_mode(s, role=node_role(s, "auto", ["AmazonEKSWorkerNodeMinimalPolicy"]))
