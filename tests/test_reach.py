@@ -6,8 +6,6 @@ import pytest
 
 from policies.audit import Subject, audit
 from policies.config import Config
-from policies.model import Stack, Subnet
-from policies.model.reach import cannot_reach
 from policies.sources.gather import Sources
 from policies.sources.places import Places
 from policies.sources.state import read_state
@@ -125,17 +123,6 @@ def test_a_further_subnet_that_is_cut_off_is_another_fault():
     pool.set(subnetIds=[it.id for it in shop.private])
     [both] = findings(shop, "node-egress")
     assert both.fault != one.fault
-
-
-def test_a_subnet_reaches_a_service_by_a_route_or_an_endpoint():
-    shop = Shop()
-    without_internet(shop)
-    interface(shop, "sts")
-    subnets = {it.resource.name: it for it in Stack(resources(shop), "file").all(Subnet)}
-    answers = [
-        cannot_reach(subnets[name], service) for name in ("private-a", "public-a") for service in ("sts", "eks-auth")
-    ]
-    assert answers == [False, True, False, False]
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -5,8 +5,8 @@ from .groups import closed_control_plane, closed_endpoint, closed_outbound
 from .node import Client, Node, auto_mode_nodes_of, endpoints_for, fargate_pods_of, nodes_of
 from .obstacle import NEVER_JOINS, Obstacle, names_of, reports_for, security_groups_setting, subnets_setting
 from .ports import ClosedPort, ClosedPorts, closed_ports_of
-from .routes import cannot_reach, route_obstacle
-from .tiers import has_likelier_tier, may_be_any_tier
+from .routes import route_obstacle
+from .tiers import has_likelier_tier
 
 __all__ = [
     "NEVER_JOINS",
@@ -17,7 +17,6 @@ __all__ = [
     "Obstacle",
     "acl_obstacle",
     "auto_mode_nodes_of",
-    "cannot_reach",
     "closed_control_plane",
     "closed_endpoint",
     "closed_outbound",
@@ -25,7 +24,6 @@ __all__ = [
     "endpoints_for",
     "fargate_pods_of",
     "has_likelier_tier",
-    "may_be_any_tier",
     "names_of",
     "nodes_of",
     "reports_for",

@@ -29,6 +29,10 @@ class Misuse(NamedTuple):
     """Where the user lists them."""
 
     @property
+    def is_by_component(self) -> bool:
+        return self.groups.items[0].inside(tokens.EKS_COMPONENT) is not None
+
+    @property
     def is_certain(self) -> bool:
         """Another stack's group may have an association that is not in view. An imported VPC may be the default."""
         groups = self.groups.items

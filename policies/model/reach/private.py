@@ -66,8 +66,8 @@ def _interface_endpoint(node: Client, service: str) -> Need | None:
         if endpoints.any(lambda it: _is_usable(it) and node.calls(it)):
             return None
         # AWS's documentation and public projects disagree on which FIPS endpoints exist.
-        form = "FIPS endpoints for {}, whose FIPS" if node.uses_fips else "non-FIPS endpoints for {}, whose usual"
-        remedy = f"add {form} host names the nodes' image calls"
+        form = "FIPS" if node.uses_fips else "non-FIPS"
+        remedy = f"add {form} endpoints for {{}}, since the nodes' image uses the {form} host names"
         return Need(remedy, service, FixAt(endpoints.sure[0], "serviceName"), certain=False)
     if not endpoints.sure:
         # A Route 53 profile or a resolver rule may send the name to something that is not an endpoint of this VPC.

@@ -10,21 +10,13 @@ from ..network.route import Route
 from ..network.subnet import Subnet
 from ..network.table import RouteTable
 from ..network.target import BEYOND_VIEW, Via
-from .node import Client, Node, Proxy, endpoints_for, serves_name
+from .node import Client, Node, Proxy
 from .obstacle import FixAt, Obstacle, public_ip_setting, subnets_setting
 from .private import remedies, unmet_needs
 from .tiers import sharing_a_zone
 
 _TO_SHARED_SERVICES = frozenset({Via.PEERING, Via.TRANSIT, Via.CORE_NETWORK})
 _USE_PRIVATE_SUBNETS = "use private subnets with a NAT gateway"
-
-
-def cannot_reach(subnet: Subnet, service: str) -> bool:
-    """The subnet has no route out of its VPC, and the VPC has no endpoint for an AWS service such as `sts`."""
-    return not either(
-        lambda: subnet.route_table.agree(lambda it: bool(it.default_route(4) or it.default_route(6) or it.other_exits)),
-        lambda: endpoints_for(subnet.vpc.one(), service).any(serves_name),
-    )
 
 
 def route_obstacle(node: Client) -> Obstacle | None:
@@ -162,18 +154,16 @@ def _unless_endpoints(node: Client, table: RouteTable, obstacle: Obstacle, exits
         or (Via.INTERNET in exits and or_else(lambda: node.has_public_ip, True))
     )
     certain = obstacle.certain and not has_other_way and any(need.certain for need in needs)
-    places = tuple(need.place for need in needs if need.place)
-    if obstacle.kind == "no-default-route" and any(node.endpoints(service).sure for service in node.services):
-        # The endpoints that it has show that this cluster is meant to do without the internet.
-        return obstacle._replace(
-            kind="endpoints-incomplete",
-            cause=f"{obstacle.cause}, and the VPC's endpoints do not make up for that",
-            fix=f"{remedies(needs)}. To use the internet instead, {obstacle.fix}",
-            culprits=(*places, *obstacle.culprits),
-            certain=certain,
-        )
+    if obstacle.kind != "no-default-route" or not any(node.endpoints(service).sure for service in node.services):
+        fix = f"{obstacle.fix}. To do without the internet instead, {remedies(needs)}"
+        return obstacle._replace(fix=fix, certain=certain)
+    # The endpoints that the VPC has show that this cluster is meant to do without the internet.
     return obstacle._replace(
-        fix=f"{obstacle.fix}. To do without the internet instead, {remedies(needs)}", certain=certain
+        kind="endpoints-incomplete",
+        cause=f"{obstacle.cause}, and the VPC's endpoints do not make up for that",
+        fix=f"{remedies(needs)}. To use the internet instead, {obstacle.fix}",
+        culprits=(*(need.place for need in needs if need.place), *obstacle.culprits),
+        certain=certain,
     )
 
 

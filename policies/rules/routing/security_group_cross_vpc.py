@@ -43,16 +43,19 @@ def used_in_another_vpc(user: Cluster | Fleet | Endpoint) -> Faults:
         home = f"is in {listed(group.vpc, 'or')}" if group.vpc else "has no vpcId, and so is in the default VPC"
         has = "has" if own.groups.certain else "may have"
         groups = dict.fromkeys(group for it in misuses for group in it.groups.items)
+        # A pulumi-eks cluster lists its own groups itself, so only their VPC can be changed.
+        lists = [] if own.is_by_component else dict.fromkeys(Edit(*it.setting) for it in misuses)
+        subject = "the pulumi-eks cluster" if own.is_by_component else listed(groups)
         yield violation(
             user,
             f"{user} is in {own.vpc}, but {has} {group}, which {home}."
             + f" The same goes for {listed(others)}." * bool(others),
             effect="AWS refuses a security group from another VPC.",
-            fix=f"set vpcId of {listed(groups)} to that of {own.vpc}, or use a group that is in it",
+            fix=f"set vpcId of {subject} to that of {own.vpc}" + ", or use a group that is in it" * bool(lists),
             certain=own.is_certain,
             path=own.setting.path if own.setting.target.resource is user.resource else "",
             detail=names_of(own.groups.items),
-            edits=[*(Edit(it, "vpcId") for it in groups), *dict.fromkeys(Edit(*it.setting) for it in misuses)],
+            edits=[*(Edit(it, "vpcId") for it in groups), *lists],
         )
 
 
