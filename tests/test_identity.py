@@ -2,6 +2,7 @@
 
 import json
 import random
+import sys
 from fnmatch import fnmatchcase
 
 import pytest
@@ -9,11 +10,12 @@ import pytest
 from policies.model.identity.managed_policies import TABLE, Action, ManagedPolicy
 from policies.testing import Shop
 from policies.testing.program import Secret
-from policies.testing.runner import blocking, first_preview, preview_change, update, verdicts
+from policies.testing.runner import blocking, check, deployed, first_preview, preview_change, update, verdicts
 from tools.refresh_managed_policies import table
 
 from .cases import CASES
-from .cases.nodes.identity_parts import addon, irsa_role, trust
+from .cases.nodes.identity_parts import addon, irsa_role, node_role, trust
+from .test_components import with_cluster
 
 RULES = ("cluster-iam", "addon-identity", "addon-settings", "cluster-access-entries", "node-iam", "node-authorization")
 AS_IMPORTED = {"userName": "system:node:{{EC2PrivateDNSName}}", "kubernetesGroups": ["system:nodes"]}
@@ -103,6 +105,32 @@ def test_more_statements_never_take_trust_away():
             roleArn=shop.add("iam.Role", "own", assumeRolePolicy=json.dumps({"Statement": statements}))["arn"]
         )
         assert blocking(first_preview(shop)) == ["cluster-iam"] * ("eks.amazonaws.com" not in chosen)
+
+
+@pytest.mark.parametrize("run", [first_preview, deployed])
+def test_a_managed_group_in_the_auto_mode_of_pulumi_eks_is_told_the_arguments(run):
+    program, _, cluster = with_cluster(auto_mode=True, bootstrapSelfManagedAddons=False)
+    program.managed_group(cluster, program.node_role())
+    [found] = run(program)
+    assert found.rule == "addon-settings"
+    assert "set useDefaultVpcCni to false, kubeProxyAddonOptions.enabled to true" in found.message
+
+
+def test_work_grows_in_line_with_roles_node_classes_and_services():
+    def calls(count):
+        shop, events = Shop(), []
+        for n in range(count):
+            spec = {"role": node_role(shop, f"class-{n}")["name"]}
+            shop.add("kubernetes:karpenter.k8s.aws/v1:EC2NodeClass", f"class-{n}", spec=spec)
+            shop.managed(f"group-{n}", nodeRoleArn=node_role(shop, f"group-{n}")["arn"])
+            shop.add("kubernetes:core/v1:Service", f"aws-load-balancer-controller-{n}", spec={"type": "LoadBalancer"})
+        states = shop.states(deployed=True)
+        sys.setprofile(lambda frame, event, argument: events.append(event))
+        check(states)
+        sys.setprofile(None)
+        return events.count("call")
+
+    assert calls(80) < 4.4 * calls(20)
 
 
 def test_the_table_keeps_what_the_rules_ask_about():

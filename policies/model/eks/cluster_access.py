@@ -41,6 +41,15 @@ class ClusterAccess(Entity):
         """What this stack creates in the cluster through the Kubernetes provider."""
         return self.stack.shared(_objects_by_cluster).get(self.stack.view(Cluster, self.resource), [])
 
+    def has_managed_group_with(self, role: Role) -> bool:
+        """A role that is out of view is matched by its name."""
+        is_named = role.resource.is_stub and role.name in self._managed_role_names
+        return is_named or self.stack.view(Cluster, self.resource).managed_roles.includes(role)
+
+    @once
+    def _managed_role_names(self) -> set[str]:
+        return {name for _, name in known(self.groups_by_role, lambda role: role.name)}
+
     @once
     def groups_by_role(self) -> dict[Role, list[Fleet]]:
         """Its managed node groups."""

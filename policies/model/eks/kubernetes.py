@@ -186,6 +186,9 @@ class Workloads:
 
     def install_of(self, cluster: Cluster, product: str) -> Workload | None:
         """The product's Deployment in this cluster, or else its chart."""
+        return self.stack.remembered(self._install_of, cluster, product)
+
+    def _install_of(self, cluster: Cluster, product: str) -> Workload | None:
         found = known(self.running_in(cluster, product), lambda it: it.installs(product) or None)
         return min((install for install, _ in found), key=lambda it: it.is_chart, default=None)
 

@@ -11,9 +11,6 @@ Use instead:
 
 Fix: Tag private subnets `kubernetes.io/role/internal-elb`, and keep `kubernetes.io/role/elb` for public ones.
 
-Errors:
-    InvalidSubnet: VPC has no internet gateway
-
 References:
     https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/main/docs/deploy/subnet_discovery.md
     https://docs.aws.amazon.com/eks/latest/userguide/tag-subnets-auto.html

@@ -28,7 +28,6 @@ Errors:
     Trust policy of the role provided is invalid
     Not authorized to perform sts:AssumeRoleWithWebIdentity
     No OpenIDConnect provider found in your account
-    no EC2 IMDS role found
     failed to fetch VPC ID from instance metadata
 
 References:
@@ -70,14 +69,19 @@ _ACCOUNTS_OF_DEPLOYMENTS = ("karpenter", CONTROLLER, "ebs-csi-controller-sa", "c
 def untrusted_pod_identity(association: Association) -> Faults:
     role = association.role.one()
     if lacking := [action for action in (ASSUME_ROLE, TAG_SESSION) if not role.trust.lets(_PODS, action)]:
+        is_certain = ASSUME_ROLE in lacking or or_else(lambda: association.has_session_tags, False)
+        verb = "refuses" if is_certain else "may refuse"
         yield violation(
             association,
             f"{association} uses {role}, which does not let {_PODS} call {listed(lacking, 'or')}.",
-            effect='EKS refuses it with "Trust policy of the role provided is invalid".',
+            effect=f'EKS {verb} it with "Trust policy of the role provided is invalid".',
             fix=f"allow {ASSUME_ROLE} and {TAG_SESSION} to the service {_PODS} in the role's assumeRolePolicy",
-            certain=ASSUME_ROLE in lacking or or_else(lambda: association.has_session_tags, False),
+            certain=is_certain,
             path="roleArn",
-            edits=[Edit(role, "assumeRolePolicy"), Edit(association, "roleArn")],
+            edits=[
+                Edit(role, "assumeRolePolicy"),
+                Edit(association, "podIdentityAssociations" if association.addon else "roleArn"),
+            ],
         )
 
 

@@ -45,6 +45,7 @@ from ...model import (
 from ...model.components import Component
 from ...model.eks.access import NODE_ENTRY_TYPES, NODE_GROUPS, policy_associations
 from ...model.eks.cluster import API_MODES
+from ...model.eks.cluster_access import ClusterAccess
 from ...model.eks.node_class import AutoNodeClass
 from ..fault import Edit, Fault, Faults, violation
 from ..rule import Level, Rule
@@ -79,8 +80,7 @@ def _entries_for(role: Role, cluster: Cluster) -> list[AccessEntry]:
 @rule.check(AutoNodeClass)
 def auto_mode_class(node_class: AutoNodeClass) -> Faults:
     role, cluster = node_class.role.one(), node_class.cluster.one()
-    built_in = cluster.auto_mode_role
-    if built_in.any(lambda it: it.is_same_as(role)):
+    if cluster.auto_mode_role.any(role.is_same_as):
         return
     if not (entries := _entries_for(role, cluster)):
         cause = f"{node_class} runs its nodes as {role}, which has no access entry in {cluster}."
@@ -119,7 +119,7 @@ def _auth_maps(cluster: Cluster) -> tuple[AuthMap, ...]:
 
 
 def _admits(cluster: Cluster, role: Role, nodes: Entity) -> Faults:
-    if cluster.managed_roles.any(role.is_same_as):
+    if ClusterAccess.of(cluster).has_managed_group_with(role):
         return
     if cluster.authentication_mode in API_MODES and (entries := _entries_for(role, cluster)):
         if not any(entry.type in NODE_ENTRY_TYPES for entry in entries):
