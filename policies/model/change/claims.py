@@ -187,6 +187,8 @@ class Claimant(Changed):
         return claim.kind in ("block", "address") or claim.path == NAME_INPUTS.get(self.resource.type)
 
     def _claimed(self, claim: Claim) -> Hashable:
+        """The value that it needs. None where no old resource can have that."""
+        # A generated name is unique. Only the old state could show that the program has copied an old one.
         is_name = claim.path == NAME_INPUTS.get(self.resource.type)
         if is_name and looks_generated(self.resource, claim.path) and not or_else(lambda: self.stack.before, None):
             return None
