@@ -21,7 +21,12 @@ from .cases import CASES
 from .cases.capacity.parts import reserve, targeting
 from .catalog import CATALOG
 
-WORKING = [case for case in CASES if all(level != "mandatory" for _, level in case.expected(deployed=True))]
+# A case that blocks only at a first preview works where it exists, and cannot be built from nothing.
+WORKING = [
+    case
+    for case in CASES
+    if all(level != "mandatory" for deployed in (False, True) for _, level in case.expected(deployed=deployed))
+]
 
 
 def in_some_order(states, seed):
@@ -162,6 +167,20 @@ def test_only_a_new_or_changed_pool_is_judged_and_an_updated_one_exists():
     shop.managed("new")
     update(in_order(shop), before=before, rules=[spy])
     assert seen == {"updated": True, "renamed": True, "secret": True, "new": False}
+
+
+def test_what_is_refused_only_at_creation_does_not_stop_what_may_be_an_import():
+    rule = Rule("too-old", Level.MANDATORY, "AWS no longer creates these.")
+
+    @rule.check(ManagedGroup)
+    def is_new(group):
+        if not group.exists:
+            yield violation(group, "It is new.", effect="AWS refuses it.", fix="use a newer kind")
+
+    shop = Shop()
+    shop.managed()
+    assert blocking(first_preview(shop, rules=[rule])) == ["too-old"]
+    assert update(in_order(shop), rules=[rule]) == ([], None)
 
 
 def test_the_old_state_stays_that_of_the_start():
