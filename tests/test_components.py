@@ -103,7 +103,9 @@ def test_efa_nodes_are_kept_in_one_zone_by_the_component(deployed):
     placement = program.add("ec2.PlacementGroup", "workers", strategy="cluster")
     template = {"placement": {"groupName": placement["name"]}}
     one_zone = without_edges([vpc.subnets["Private"][0].id], cluster)
-    group = program.managed_group(cluster, program.node_role(), template=template, subnets=one_zone)
+    group = program.managed_group(
+        cluster, program.node_role(), template=template, subnets=one_zone, instanceTypes=["g6.8xlarge"]
+    )
     placement.under(group.parent)
     assert findings(program, deployed=deployed) == []
 

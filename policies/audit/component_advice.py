@@ -236,7 +236,7 @@ def _user_data_replaces_bootstrap(fault: Fault) -> Advice | None:
         return None
     component = found[1]
     if component.resource.type == t.EKS_MANAGED_COMPONENT:
-        argument, extra = "userData", "nodeadmExtraOptions"
+        argument, extra = "userData", "nodeadmExtraOptions"  # AL2023's, which is the default
     else:
         argument, extra = component.node_argument("nodeUserDataOverride"), component.node_argument("nodeUserData")
     fix = (
@@ -263,8 +263,8 @@ def _user_data_arguments(fault: Fault) -> Advice | None:
     if not (found := _made(fault, t.LAUNCH_TEMPLATE, t.LAUNCH_CONFIGURATION, path="userData")):
         return None
     component = found[1]
-    if fault.kind == "kubelet-labels":
-        names = ["labels", "kubeletExtraArgs"]
+    if fault.kind.endswith(("-label", "-taint")):
+        names = [f"{fault.kind.rpartition('-')[2]}s", "kubeletExtraArgs"]
     elif component.resource.type == t.EKS_MANAGED_COMPONENT:
         names = ["userData", "nodeadmExtraOptions"]
     else:

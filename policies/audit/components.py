@@ -57,14 +57,14 @@ def _by_argument(fault: Fault, children: dict[Entity, Component]) -> Advice:
         else:
             out_of_reach.append(edit)
     fix = _with_arguments(_with_components(fault.fix, fault.at, children), fault, children).removesuffix(".")
-    if arguments := [edit for edit in edits if isinstance(edit.target, Component)]:
-        lead = "The argument is" if isinstance(edits[0].target, Component) else "It can also be mended with"
-        if not all(edit.path in fix and edit.target is children.get(fault.at) for edit in arguments):
-            fix += f". {lead} {_where(arguments)}"
-    if fault.places[0] in out_of_reach:
-        child, path, _ = fault.places[0]
+    arguments = [edit for edit in edits if isinstance(edit.target, Component)]
+    child, path, _ = best = fault.places[0]
+    if best in out_of_reach:
         fix += f". {children[child].way_around(child, path)}"
         edits.append(Edit(children[child]))
+    if not all(edit.path in fix and edit.target is children.get(fault.at) for edit in arguments):
+        is_main_way = child in children and best not in out_of_reach
+        fix += f". {'The argument is' if is_main_way else 'It can also be mended with'} {_where(arguments)}"
     return Advice(fix, edits)
 
 
