@@ -4,12 +4,15 @@ import cProfile
 
 import pytest
 
+from policies.sources.state import read_stack
+from policies.testing.change import Change
 from policies.testing.engine import configure, diagnostics_in, requests_for
 from policies.testing.program import Lookup, Secret, computed, encoded
 from policies.testing.runner import check, connect, preview
 from policies.testing.shop import ANYWHERE, NODE_POLICIES, mime, trusting
 
 from .cases import CASES
+from .cases.changes.previews import of_change_rules, result_of
 from .components import Components, as_components, without_edges
 
 BOTH = pytest.mark.parametrize("deployed", [False, True], ids=["first", "deployed"])
@@ -104,7 +107,7 @@ def test_efa_nodes_are_kept_in_one_zone_by_the_component(deployed):
     template = {"placement": {"groupName": placement["name"]}}
     one_zone = without_edges([vpc.subnets["Private"][0].id], cluster)
     group = program.managed_group(
-        cluster, program.node_role(), template=template, subnets=one_zone, instanceTypes=["g6.8xlarge"]
+        cluster, program.node_role(), template=template, subnets=one_zone, instanceTypes=["c5n.18xlarge"]
     )
     placement.under(group.parent)
     assert findings(program, deployed=deployed) == []
@@ -205,7 +208,7 @@ def test_a_self_managed_role_that_the_cluster_does_not_admit(mode, argument, has
     elif has_default_group:
         program.node_group(cluster, None)
     program.node_group(cluster, program.profile(program.node_role()))
-    finding = only(program, "node-authorization", deployed=deployed)
+    (finding,) = (it for it in findings(program, deployed=deployed) if it.rule == "node-authorization")
     assert arguments(finding)[0] == ("eks:index:Cluster", "shop", argument)
     assert "mapRoles" not in finding.fix
 
@@ -316,6 +319,15 @@ def test_one_subnet_of_a_vpc_with_two_zones_is_the_clusters_mistake():
     assert arguments(finding) == [("eks:index:Cluster", "shop", "privateSubnetIds")]
 
 
+@BOTH
+def test_a_cluster_with_subnets_and_no_vpc_id(deployed):
+    program, _, cluster = with_cluster()
+    cluster.group.set(vpcId="vpc-0default")
+    assert arguments(only(program, "security-group-cross-vpc", deployed=deployed)) == [
+        ("eks:index:Cluster", "shop", "vpcId")
+    ]
+
+
 def test_user_data_that_replaces_the_bootstrap():
     program, _, cluster = with_cluster()
     template = {"imageId": "ami-0abc", "userData": encoded(mime(("text/x-shellscript", "#!/bin/bash\necho hello\n")))}
@@ -352,10 +364,56 @@ def test_a_resource_whose_parent_is_a_component_is_still_the_programs_own():
     assert arguments(only(program, "cidr-valid", deployed=True)) == [(route.type, "net-peer", "destinationCidrBlock")]
 
 
+def _renamed(program, vpc, cluster):
+    cluster.component.logical_name, cluster.resource.logical_name = "store", "store-eksCluster"
+
+
+def _third_zone(program, vpc, cluster):
+    inputs = {"vpcId": vpc.vpc.id, "availabilityZone": "us-west-2c", "cidrBlock": "10.0.0.0/20"}
+    subnet = program.add("ec2.Subnet", "net-private-3", **inputs).under(vpc.vpc)
+    cluster.resource.inputs["vpcConfig"]["subnetIds"] = [it.id for it in (*vpc.subnets["Private"], subnet)]
+
+
+CHANGES = {
+    "version": (lambda program, vpc, cluster: cluster.resource.set(version="1.35"), "change-cluster-version"),
+    "authenticationMode": (
+        lambda program, vpc, cluster: cluster.resource.set(accessConfig={"authenticationMode": "CONFIG_MAP"}),
+        "change-authentication-mode",
+    ),
+    "kubernetesServiceIpAddressRange": (
+        lambda program, vpc, cluster: cluster.resource.set(
+            kubernetesNetworkConfig={"serviceIpv4Cidr": "172.21.0.0/16"}
+        ),
+        "change-replacement",
+    ),
+    "subnetSpecs[].cidrBlocks": (
+        lambda program, vpc, cluster: vpc.subnets["Private"][0].set(cidrBlock="10.0.80.0/21"),
+        "change-create-conflict",
+    ),
+    "numberOfAvailabilityZones": (_third_zone, "change-cluster-subnets"),
+    "alias": (_renamed, "change-replacement"),
+}
+
+
+@pytest.mark.parametrize("wanted", CHANGES)
+def test_a_change_names_the_argument(wanted):
+    program, vpc, cluster = with_cluster()
+    old = program.states(deployed=True)
+    change, rule = CHANGES[wanted]
+    change(program, vpc, cluster)
+    found = of_change_rules(result_of(*read_stack(Change(program, old).preview_json(), "file")).findings)
+    assert any(it.rule == rule and wanted in it.fix for it in found)
+    for finding in found:
+        assert {it.site.type for it in finding.remedies} <= {"awsx:ec2:Vpc", "eks:index:Cluster"}
+        assert not any(option in finding.fix for option in ("ignoreChanges", "deleteBeforeReplace", "urn:pulumi"))
+
+
 @pytest.mark.parametrize("rule", sorted({case.rule for case in CASES}))
 def test_no_finding_says_to_edit_a_child(rule):
     for case in (case for case in CASES if case.rule == rule and case.deployed):
         written = case.program()
+        if written.vpc.parent or written.public[0].parent:
+            continue  # it has components of its own
         moved = as_components(case.program())
         children = {
             moved.urn(it) for number, it in moved.declared.items() if it.parent and not written.declared[number].parent

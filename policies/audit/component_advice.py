@@ -73,21 +73,27 @@ def _no_way_out(fault: Fault) -> Advice | None:
         return None
     (table, vpc), subnets = found, _subnets_edit(fault.at)
     strategy = Edit(vpc, "natGateways.strategy", "Single")
-    wrong_tier = f"if the nodes are in the wrong tier, change {_place(subnets)}"
     if tier_of(table.resource) == "private":
-        fix, edits = f"set natGateways.strategy of {vpc} to Single or OnePerAz, or {wrong_tier}", [strategy, subnets]
+        fix = f"set natGateways.strategy of {vpc} to Single or OnePerAz, or change {_place(subnets)} if the nodes are "
+        fix, edits = f"{fix}in the wrong tier", [strategy, subnets]
     else:
         fix = (
             f"give {_place(subnets)} subnets of type Private. {vpc} routes only those to a NAT gateway, and only "
             "if natGateways.strategy is not None"
         )
         edits = [subnets, Edit(vpc, "subnetSpecs[].type", "Private"), strategy]
-    if alternative := f"{fault.fix}".partition(". To do without")[2]:
-        fix += f". To do without{alternative.removesuffix('.')}"
-        if "endpoint " in alternative or "endpoints " in alternative:
-            fix += '. Endpoints in vpcEndpointSpecs get their subnets and tables with vpcEndpointStrategy "Auto"'
-            edits.append(Edit(vpc, "vpcEndpointSpecs"))
-    return Advice(fix, edits)
+    own = [edit for edit in fault.places if edit.target is not fault.at and not Component.that_made(edit.target)]
+    if fault.kind != "endpoints-incomplete":
+        offline = f"{fault.fix}".removesuffix(".").partition(". To do without")[2]
+        return Advice(f"{fix}. To do without{offline}" if offline else fix, [*edits, *own])
+    lacking = f"{fault.fix}".partition(". To use the internet")[0]
+    if found := _made(fault, t.ENDPOINT):
+        lacking += f". Do that in vpcEndpointSpecs of {found[1]}, "
+        lacking += 'where vpcEndpointStrategy "Auto" fills in the subnets and the tables'
+        own += [Edit(found[1], "vpcEndpointStrategy", "Auto"), Edit(found[1], "vpcEndpointSpecs")]
+    if found := _made(fault, t.CLUSTER, path="vpcConfig.endpointPrivateAccess"):
+        own.append(Edit(found[1], "endpointPrivateAccess", True))
+    return Advice(f"{lacking}. To use the internet instead, {fix}", [*own, *edits])
 
 
 @_advises("node-egress")
@@ -209,6 +215,42 @@ def _rule_of_ones_own(fault: Fault) -> Advice | None:
     return Advice(fix, [Edit(component)])
 
 
+@_advises("endpoint-settings")
+def _endpoints_with_no_subnets(fault: Fault) -> Advice | None:
+    found = _made(fault, t.ENDPOINT)
+    if not found or fault.kind != "no-subnets":
+        return None
+    vpc = found[1]
+    fix = f'set vpcEndpointStrategy of {vpc} to "Auto", which gives its vpcEndpointSpecs subnets and a security group'
+    return Advice(fix, [Edit(vpc, "vpcEndpointStrategy", "Auto"), Edit(vpc, "vpcEndpointSpecs[].subnetIds")])
+
+
+@_advises("security-group-cross-vpc")
+def _groups_in_the_default_vpc(fault: Fault) -> Advice | None:
+    if not (found := _made(fault, t.SECURITY_GROUP, path="vpcId")):
+        return None
+    component = found[1]
+    if component.resource.type in t.EKS_NODE_COMPONENTS and isinstance(fault.at, Fleet):
+        component = Component.that_made(fault.at.cluster.one()) or component
+    if component.resource.type != t.EKS_COMPONENT:
+        return None
+    fix = (
+        f"set vpcId of {component} to the VPC of its subnets. With none, it makes its security groups in the default "
+        "VPC. An awsx VPC gives its id as vpcId, and has no id output"
+    )
+    return Advice(fix, [Edit(component, "vpcId")])
+
+
+@_advises("cidr-subnet-capacity")
+def _small_subnets(fault: Fault) -> Advice | None:
+    if not isinstance(fault.at, Fleet) or not (vpc := _awsx_of(list(fault.at.subnets))):
+        return None
+    subnets = _subnets_edit(fault.at)
+    fix = f"{fault.fix}".removesuffix(".")
+    fix += f". The size of the subnets is subnetSpecs[].cidrMask of {vpc}, and the nodes' are {_place(subnets)}"
+    return Advice(fix, [Edit(vpc, "subnetSpecs[].cidrMask"), subnets])
+
+
 # The nodes.
 
 
@@ -291,3 +333,73 @@ def _image_by_operating_system(fault: Fault) -> Advice | None:
         "its instanceTypes"
     )
     return Advice(fix, [Edit(component, "amiType", ami_type), system, Edit(component, "instanceTypes")])
+
+
+# Changes. Resource options such as ignoreChanges and deleteBeforeReplace do not reach a component's children.
+
+
+def _changed_arguments(fault: Fault, component: Component) -> list[Edit]:
+    names = (component.argument_for(fault.at.resource, it.path) for it in fault.places if it.target is fault.at)
+    return [Edit(component, name) for name in dict.fromkeys(names) if name]
+
+
+@_advises("change-replacement", "change-create-conflict")
+def _renamed_component(fault: Fault) -> Advice | None:
+    component = Component.that_made(fault.at)
+    if component is None or "give it the alias" not in fault.fix:
+        return None
+    fix = (
+        f"if {component} was renamed or moved, give it an alias with its old name or parent, which its children inherit"
+    )
+    if fault.kind == "renamed":
+        return Advice(f"{fix}. If not, keep the old one until the workloads have moved", [Edit(component)])
+    edits = _changed_arguments(fault, component)
+    undo = f"undo the change to its {listed(edit.path for edit in edits)}, or " if edits else ""
+    fix += f". If not, {undo}remove the old resource in one update, and add this one in the next"
+    return Advice(fix, [Edit(component), *edits])
+
+
+@_advises("change-create-conflict", "change-delete-in-use")
+def _shifted_subnets(fault: Fault) -> Advice | None:
+    """awsx works out every subnet's block from all of `subnetSpecs` and the number of zones."""
+    if not (found := _made(fault, t.SUBNET)):
+        return None
+    vpc = found[1]
+    fix = (
+        f"keep the subnets of {vpc} where they are, by listing their present blocks in subnetSpecs[].cidrBlocks. "
+        "Otherwise a change to subnetSpecs, subnetStrategy or numberOfAvailabilityZones moves them"
+    )
+    return Advice(fix, [Edit(vpc, "subnetSpecs[].cidrBlocks"), Edit(vpc, "numberOfAvailabilityZones")])
+
+
+@_advises("change-replacement", "change-create-conflict")
+def _replaced_child(fault: Fault) -> Advice | None:
+    component = Component.that_made(fault.at)
+    is_for_an_option = any(option in fault.fix for option in ("ignoreChanges", "set deleteBeforeReplace", "import"))
+    if component is None or not is_for_an_option:
+        return None
+    edits = _changed_arguments(fault, component)
+    if fault.kind in ("route-left-in-table", "permission-still-held"):
+        undo = f"remove the old entry in AWS just before the update, since {component} cannot adopt it"
+        return Advice(undo, [Edit(component)])
+    if fault.kind == "replaced":
+        undo = f"undo the change to {listed(edit.path for edit in edits) or 'the arguments'} of {component}"
+    else:  # the path is that of what is still held, and not of what changed
+        undo = f"undo the change to {component}" + "".join(f", or give it another {edit.path}" for edit in edits)
+    fix = f"{undo}. If you do want a new one, add it beside this one, and delete this one in a later update"
+    return Advice(fix, edits or [Edit(component)])
+
+
+@_advises("change-cluster-subnets")
+def _zones_of_the_control_plane(fault: Fault) -> Advice | None:
+    if not (found := _made(fault, t.CLUSTER)):
+        return None
+    child, component = found
+    vpc = _awsx_of(list(child.stack.view(Cluster, child.resource).subnets))
+    edits = [Edit(component, name) for name in ("privateSubnetIds", "publicSubnetIds", "subnetIds")]
+    fix = f"{fault.fix}".removesuffix(".")
+    fix += f". The cluster's subnets are privateSubnetIds and publicSubnetIds of {component}, or its subnetIds"
+    if vpc and fault.kind != "other-vpc":
+        fix += f", and their zones come from numberOfAvailabilityZones of {vpc}"
+        edits.append(Edit(vpc, "numberOfAvailabilityZones"))
+    return Advice(fix, edits)

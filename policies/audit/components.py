@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from ..model import Entity
+from ..graph import listed, or_else
+from ..model import Cluster, Entity, FargateProfile, Fleet
 from ..model.components import Component
 from ..rules import Fault, Rule
 from ..rules.fault import Edit
@@ -14,16 +15,22 @@ from .component_advice import Advice, special_advice
 
 def in_users_terms(rule: Rule, fault: Fault) -> Fault:
     """The fault's `at`, `kind`, `path` and `detail` stay as they are, since its identity rests on them."""
-    involved = dict.fromkeys((fault.at, *(edit.target for edit in fault.places)))
+    involved = dict.fromkeys((fault.at, *(edit.target for edit in fault.places), *_clusters_of(fault.at)))
     children = {entity: component for entity in involved if (component := Component.that_made(entity))}
     if not children:
         return fault
     advice = special_advice(rule.name, fault) or _by_argument(fault, children)
     cause = _with_arguments(_with_components(fault.cause, fault.at, children), fault, children)
-    return fault._replace(cause=cause, fix=advice.fix, edits=tuple(dict.fromkeys(advice.edits)))
+    fix = _with_components(advice.fix, None, children)
+    return fault._replace(cause=cause, fix=fix, edits=tuple(dict.fromkeys(advice.edits)))
 
 
-def _with_components(text: str, at: Entity, children: dict[Entity, Component]) -> str:
+def _clusters_of(entity: Entity) -> tuple[Cluster, ...]:
+    """A message about nodes often mentions their cluster."""
+    return or_else(lambda: entity.cluster.sure, ()) if isinstance(entity, Fleet | FargateProfile) else ()
+
+
+def _with_components(text: str, at: Entity | None, children: dict[Entity, Component]) -> str:
     """`cluster "shop-eksCluster"` becomes `eks.Cluster "shop"`. A child with no such name says whose it is."""
     text = f"{text}"
     for child, component in children.items():
@@ -56,7 +63,7 @@ def _by_argument(fault: Fault, children: dict[Entity, Component]) -> Advice:
             edits.append(Edit(component, argument, edit.value if is_same else None))
         else:
             out_of_reach.append(edit)
-    fix = _with_arguments(_with_components(fault.fix, fault.at, children), fault, children).removesuffix(".")
+    fix = _with_arguments(f"{fault.fix}", fault, children).removesuffix(".")
     arguments = [edit for edit in edits if isinstance(edit.target, Component)]
     child, path, _ = best = fault.places[0]
     if best in out_of_reach:
@@ -73,5 +80,5 @@ def _where(edits: Iterable[Edit]) -> str:
     by_component: dict[Entity, dict[str, None]] = {}
     for edit in edits:
         by_component.setdefault(edit.target, {})[edit.path] = None
-    places = (f"{' or '.join(arguments)} of {component}" for component, arguments in by_component.items())
+    places = (f"{listed(arguments, 'or')} of {component}" for component, arguments in by_component.items())
     return ", or ".join(places)

@@ -22,9 +22,10 @@ class Match(Generic[T_co, U]):
     It prints as their names: `subnets "a" and "b"`.
     """
 
-    __slots__ = ("answers", "certain", "complete", "items")
+    __slots__ = ("_share", "answers", "certain", "complete", "items")
 
-    def __init__(self, found: list[tuple[T_co, U]], *, certain: bool, complete: bool) -> None:
+    def __init__(self, found: list[tuple[T_co, U]], *, certain: bool, complete: bool, share: str = "") -> None:
+        self._share = share if len(found) > 1 else ""
         self.items = [item for item, _ in found]
         self.answers = [answer for _, answer in found]
         self.certain = certain
@@ -33,7 +34,7 @@ class Match(Generic[T_co, U]):
         """Every candidate passed."""
 
     def __str__(self) -> str:
-        return listed(self.items)
+        return f"{self._share} of {listed(self.items)}" if self._share else listed(self.items)
 
     @property
     def uses(self) -> str:
@@ -57,7 +58,7 @@ class Candidates(Generic[T_co]):
     A question whose answer depends on which it is raises `Undecided`.
     """
 
-    __slots__ = ("_has_listed_one", "_is_complete", "_may_be_none", "_unlikely", "_unsure", "doubt", "sure")
+    __slots__ = ("_has_listed_one", "_is_complete", "_may_be_none", "_share", "_unlikely", "_unsure", "doubt", "sure")
 
     def __init__(self, items: Iterable[T_co] = ()) -> None:
         self.sure: tuple[T_co, ...] = tuple(dict.fromkeys(items))
@@ -67,6 +68,7 @@ class Candidates(Generic[T_co]):
         self._unsure: tuple[T_co, ...] = ()
         self._is_complete, self._may_be_none = True, False
         self._unlikely: Collection[object] = ()
+        self._share = ""
         self._has_listed_one = False
         """It points at one of `_unsure` at least, although it may also point at what is not listed."""
 
@@ -149,7 +151,7 @@ class Candidates(Generic[T_co]):
         complete = all_options_pass and len(sure) == len(self.sure)
         is_unavoidable = all_options_pass and not self._may_be_none
         if unsure and (is_unavoidable or (self._has_listed_one and len(unsure) == len(self._unsure))):
-            return Match(sure + unsure, certain=True, complete=complete)
+            return Match(sure + unsure, certain=True, complete=complete, share="" if sure else self._share)
         if sure:
             return Match(sure, certain=True, complete=complete)
         if likely := [found for found in unsure if found[0] not in self._unlikely]:
@@ -201,6 +203,7 @@ class Candidates(Generic[T_co]):
         mapped = Candidates._of(
             map(convert, self.sure), unsure.values(), self.doubt, self._is_complete, self._may_be_none
         )
+        mapped._share = self._share
         mapped._has_listed_one = self._has_listed_one and set(unsure.values()) == set(mapped._unsure)
         if self._unlikely:
             likely = {converted for item, converted in unsure.items() if item not in self._unlikely}
@@ -255,6 +258,7 @@ class Candidates(Generic[T_co]):
 
     def _as_likely(self, other: Candidates[U]) -> Candidates[U]:
         """`other`, in which what is unlikely here is unlikely too, as long as it has a likely possibility."""
+        other._share = self._share
         if self._unlikely and not all(item in self._unlikely for item in other._unsure):
             other._unlikely = self._unlikely
         return other
@@ -268,6 +272,12 @@ class Candidates(Generic[T_co]):
         wider = self.doubting(doubt)
         wider._has_listed_one = self._is_complete and not self._may_be_none
         return wider
+
+    def worded_as(self, share: str) -> Candidates[T_co]:
+        """The same set, whose matches print as `one of subnets "a" and "b"`, for a `share` of `one`."""
+        same = self.with_sure(self.sure)
+        same._share = share
+        return same
 
     def narrowed(self, fits: Callable[[T_co], bool]) -> Candidates[T_co]:
         """Without the possibilities that do not fit, unless that would leave none."""

@@ -181,7 +181,12 @@ class Graph:
         traced = self.by_edges(props.resource, props.root or key, kind, doubt, depth, found.sure)
         if found:
             return Candidates.union([found, traced])
-        if traced.is_complete and isinstance(props.raw(key), list) and any(map(self._is_in_outside_vpc, traced)):
+        is_list = isinstance(props.raw(key), list) or key.endswith("s")
+        if traced.unsure and not is_list:
+            traced = traced.worded_as("one")
+        elif traced.unsure and any(edge.is_component for edge in self.edges(props.resource, props.root or key)):
+            traced = traced.worded_as("some")  # a component's outputs have edges to more than they hold
+        if traced.is_complete and is_list and any(map(self._is_in_outside_vpc, traced)):
             # Such a VPC has subnets, groups and tables of its own, whose literal ids leave no edge.
             reason = f"{props.path}{key} of {props.resource} is not known yet, and may also hold ids that exist"
             if self._caveat(doubt._replace(reason=reason)):
