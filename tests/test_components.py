@@ -199,6 +199,15 @@ def test_auto_mode_with_no_nat_gateway(deployed):
 
 
 @BOTH
+def test_a_managed_group_in_an_auto_mode_cluster_with_no_cni(deployed):
+    program, _, cluster = with_cluster(auto_mode=True)
+    program.managed_group(cluster, program.node_role())
+    assert ("eks:index:Cluster", "shop", "useDefaultVpcCni") in arguments(
+        only(program, "addon-settings", deployed=deployed)
+    )
+
+
+@BOTH
 @pytest.mark.parametrize("has_default_group", [False, True])
 @pytest.mark.parametrize(("mode", "argument"), [("API", "accessEntries"), ("CONFIG_MAP", "instanceRoles")])
 def test_a_self_managed_role_that_the_cluster_does_not_admit(mode, argument, has_default_group, deployed):

@@ -272,6 +272,15 @@ def _not_admitted(fault: Fault) -> Advice | None:
     return Advice(fix, [roles, entries])
 
 
+@_advises("node-authorization")
+def _entry_without_policy(fault: Fault) -> Advice | None:
+    found = _made(fault, t.ACCESS_ENTRY)
+    if not found or fault.kind != "no-auto-node-policy":
+        return None
+    edit = Edit(found[1], "accessEntries[].accessPolicies")
+    return Advice(f"add that policy, with the scope cluster, to {_place(edit)}", [edit])
+
+
 @_advises("userdata-bootstrap-missing")
 def _user_data_replaces_bootstrap(fault: Fault) -> Advice | None:
     if not (found := _made(fault, t.LAUNCH_TEMPLATE, t.LAUNCH_CONFIGURATION)):

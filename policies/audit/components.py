@@ -70,7 +70,7 @@ def _by_argument(fault: Fault, children: dict[Entity, Component]) -> Advice:
         fix += f". {children[child].way_around(child, path)}"
         edits.append(Edit(children[child]))
     if not all(edit.path in fix and edit.target is children.get(fault.at) for edit in arguments):
-        is_main_way = child in children and best not in out_of_reach
+        is_main_way = child in children and path and best not in out_of_reach
         fix += f". {'The argument is' if is_main_way else 'It can also be mended with'} {_where(arguments)}"
     return Advice(fix, edits)
 
