@@ -247,8 +247,8 @@ def test_a_node_role_that_is_read_from_the_clusters_outputs(is_made_by_cluster):
         holder = program.component("eks:index:ServiceRole", "shop-instanceRole").under(cluster.component)
         role = program.node_role("shop-instanceRole", policies=NODE_POLICIES[1:], parent=holder)
     program.managed_group(cluster, role, nodeRoleArn=computed(Lookup(role["arn"]), cluster.component))
-    found = [(it.rule, it.site.name) for it in findings(program, deployed=False)]
-    assert found == [("node-iam", "shop-instanceRole-role")] * is_made_by_cluster
+    found = [(it.rule, it.site.name, "instanceRoles output" in it.fix) for it in findings(program, deployed=False)]
+    assert found == [("node-iam", "shop-instanceRole-role", True)] * is_made_by_cluster
 
 
 def test_work_grows_in_line_with_the_number_of_clusters():

@@ -281,6 +281,19 @@ def _entry_without_policy(fault: Fault) -> Advice | None:
     return Advice(f"add that policy, with the scope cluster, to {_place(edit)}", [edit])
 
 
+@_advises("node-iam", "cluster-iam", "addon-identity")
+def _role_of_the_component(fault: Fault) -> Advice | None:
+    found = _made(fault, t.ROLE)
+    if not found or found[0] is not fault.places[0].target:
+        return None
+    role, component = found
+    argument = component.argument_for(role.resource, "") or ""
+    fix = f"{fault.fix}".removesuffix(".") + f". {component} makes this role, so give it one of your own in {argument}"
+    if argument == "instanceRole":
+        fix += ", or attach the policy to the role in its instanceRoles output"
+    return Advice(fix, [Edit(component, argument)])
+
+
 @_advises("userdata-bootstrap-missing")
 def _user_data_replaces_bootstrap(fault: Fault) -> Advice | None:
     if not (found := _made(fault, t.LAUNCH_TEMPLATE, t.LAUNCH_CONFIGURATION)):
