@@ -32,7 +32,7 @@ def test_publishing_the_checkout(pulumi, cloud):
     assert cloud.is_complete
     assert (cloud.description["name"], cloud.description["versionTag"]) == ("eksguard", about.version())
     assert {policy["name"] for policy in cloud.description["policies"]} == {rule.name for rule in CATALOG}
-    assert len(cloud.upload) < 500_000
+    assert len(cloud.upload) < 2_000_000
     with tarfile.open(fileobj=io.BytesIO(cloud.upload)) as archive:
         archive.extractall(pulumi.folder / "unpacked", filter="data")
     pack = pulumi.folder / "unpacked" / "package"

@@ -7,8 +7,22 @@ import pulumi
 import pulumi_aws as aws
 from parts import FIXED, Cluster, Network
 
-network = Network().route()
-private_subnet_ids = pulumi.Output.all(*(subnet.id for subnet in network.private))
+
+def routed(tier: str, subnets: list[aws.ec2.Subnet], **target: pulumi.Input[str]) -> list[pulumi.Output[str]]:
+    table = aws.ec2.RouteTable(tier, vpc_id=network.vpc.id, routes=[{"cidr_block": "0.0.0.0/0", **target}])
+    return [
+        aws.ec2.RouteTableAssociation(f"{tier}-{n}", subnet_id=subnet.id, route_table_id=table.id).id
+        for n, subnet in enumerate(subnets)
+    ]
+
+
+network = Network()
+routes = [
+    *routed("public", network.public, gateway_id=network.igw.id),
+    *routed("private", network.private, nat_gateway_id=network.nat.id),
+]
+# Like a component's output, the list is ready once the whole network is.
+private_subnet_ids = pulumi.Output.all([subnet.id for subnet in network.private], routes)[0]
 reservation = aws.ec2.CapacityReservation(
     "gpu",
     availability_zone="us-west-2a",
