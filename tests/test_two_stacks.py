@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from .real_cli import FIXED, configured, reported
+from .real_cli import FIXED, PACK, configured, reported
 
 RESERVATION = "cr-0123456789abcdef0"
-DECLARED = {"capacityReservations": {RESERVATION: {"availabilityZone": "us-west-2a", "instanceType": "p5.48xlarge"}}}
+NOT_FOLLOWED = {"followReferences": False}
 BOTH_FAULTS = [("capacity-reservation-zone", "mandatory"), ("node-egress", "mandatory")]
 
 
@@ -19,16 +19,22 @@ def cluster(pulumi):
     return pulumi.example("two-stacks/cluster")
 
 
+def test_blocked_with_no_configuration(pulumi, cluster):
+    assert reported(pulumi.run(cluster, "preview", *PACK)) == BOTH_FAULTS
+    fixed = pulumi.run(cluster, "up", "--yes", *PACK, *FIXED)
+    assert (fixed.returncode, reported(fixed)) == (0, [])
+
+
 @pytest.mark.parametrize(
     ("source", "variables"),
     [
         ({"stackExports": ["../network/network.json"]}, {}),
         ({}, {"EKSGUARD_STACK_EXPORTS": "../network/network.json"}),
-        ({"stacks": {"cluster/*": ["organization/network/dev"], "other/*": ["organization/gone/dev"]}}, {}),
+        ({"stacks": {"organization/cluster/*": ["{org}/network/{stack}"], "other/*": ["organization/gone/dev"]}}, {}),
     ],
 )
 def test_blocked_through_each_source(pulumi, cluster, source, variables):
-    pack = configured(pulumi.folder, {"external-resources": source | DECLARED})
+    pack = configured(pulumi.folder, {"external-resources": source | NOT_FOLLOWED})
     broken = pulumi.run(cluster, "preview", *pack, **variables)
     assert (broken.returncode != 0, reported(broken)) == (True, BOTH_FAULTS)
     fixed = pulumi.run(cluster, "preview", *pack, *FIXED, **variables)
@@ -36,9 +42,15 @@ def test_blocked_through_each_source(pulumi, cluster, source, variables):
 
 
 def test_undecided_with_no_source(pulumi, cluster):
-    done = pulumi.run(cluster, "preview", *configured(pulumi.folder, {"undecided": "advisory"}))
-    assert (done.returncode, set(reported(done))) == (0, {("undecided", "advisory")})
-    assert f"{RESERVATION} is not in this stack" in done.stdout
+    done = pulumi.run(
+        cluster,
+        "preview",
+        *configured(
+            pulumi.folder, {"undecided": "advisory", "coverage": "advisory", "external-resources": NOT_FOLLOWED}
+        ),
+    )
+    assert (done.returncode, set(reported(done))) == (0, {("undecided", "advisory"), ("coverage", "advisory")})
+    assert "is not in this stack" in done.stdout
     assert "node-egress" in done.stdout
 
 
@@ -48,7 +60,7 @@ def test_a_stack_that_cannot_be_read(pulumi, cluster):
         "preview",
         *configured(pulumi.folder, {"external-resources": {"stacks": {"*": ["organization/gone/dev"]}}}),
     )
-    assert reported(done) == [("external-resources", "mandatory")]
+    assert reported(done) == sorted([*BOTH_FAULTS, ("external-resources", "mandatory")])
     assert "Stack organization/gone/dev is configured, but" in done.stdout
 
 
@@ -56,6 +68,7 @@ def test_blocked_through_aws(pulumi, aws):
     made = aws.network()
     aws.reservations[RESERVATION] = {"availabilityZone": "us-west-2a", "instanceType": "p5.48xlarge"}
     exports = "".join(f"pulumi.export('{tier}', {json.dumps(made[tier])})\n" for tier in ("public", "private"))
+    exports += f"pulumi.export('reservation', '{RESERVATION}')"
     pulumi.must(pulumi.program("network", f"import pulumi\n{exports}"), "up", "--yes", "--skip-preview")
     cluster = pulumi.example("two-stacks/cluster")
     for key, value in {
