@@ -105,11 +105,12 @@ class _Change:
         certain = fault.certain and worst.is_deployed is False
         action = f"This change deletes {listed(removed)}, which" if removed else "This change"
         cause = f"{action} {'breaks' if certain else 'may break'} {victims} in stack {stack}: {fault.cause}"
+        here = f" of stack {culprit.stack_name}"  # the fault was worded as the other stack sees it
         fault = fault._replace(
             at=self._model.view(Entity, culprit),
-            cause=cause,
-            fix=f"leave that out of this change, or first change stack {stack} so that it does without. "
-            f"To mend it: {fault.fix}",
+            cause=cause.replace(here, ""),
+            fix=f"undo that part of this change, or first move stack {stack} off what it needs here. "
+            f"Otherwise {fault.fix.replace(here, '')}",
             certain=certain,
             path="",
             kind="breaks-stack",
