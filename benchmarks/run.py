@@ -4,83 +4,23 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from statistics import median
-from typing import NamedTuple
 
 import click
 
-from policies.testing.engine import Requests, State, play, requests_for
+from policies.testing.engine import State, requests_for
 from tools.offline import ROOT, Pulumi
-from tools.pack_process import started
 
 from . import stacks
+from .timing import DO_NOTHING, Cost, command_cost, pack_cost, race, saved, show
+from .whole_commands import whole_preview, whole_update
 
-DO_NOTHING = Path(__file__).with_name("do_nothing")
 REAL_STACK = ROOT.parent / "shared" / "stacks" / "deployed" / "eks-managed-nodegroups-3.0.0.json"
-_PEAK = re.compile(r"VmHWM:\s*(\d+)")
-
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: int = 0
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.3f} s" + (f", {self.megabytes} MB" if self.megabytes else "")
-
-
-def pack_cost(pack: Path, requests: Requests) -> Cost:
-    """From starting the process to its last answer."""
-    start = time.perf_counter()
-    with started(pack) as (call, pid):
-        play(call, requests)
-        seconds = time.perf_counter() - start
-        status = Path(f"/proc/{pid}/status")
-        peak = _PEAK.search(status.read_text()) if status.exists() else None
-    return Cost(seconds, int(peak[1]) // 1024 if peak else 0)
-
-
-def command_cost(files: list[Path], cores: set[int] | None = None) -> Cost:
-    """The memory is that of the largest process."""
-    # A process that is forked from this large one would report this one's memory as its own peak.
-    probe = (
-        "import resource, subprocess, sys, time; start = time.perf_counter();"
-        "code = subprocess.run(sys.argv[1:], capture_output=True).returncode;"
-        "print(code, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    command = [sys.executable, "-c", probe, sys.executable, "-m", "policies", "check", *map(str, files)]
-    confine = partial(os.sched_setaffinity, 0, cores) if cores else None
-    code, seconds, peak = subprocess.check_output(command, cwd=ROOT, preexec_fn=confine).split()
-    if int(code) > 1:
-        raise RuntimeError("eksguard check refused its input")
-    return Cost(float(seconds), int(peak) // 1024)
-
-
-def race(contenders: Mapping[str, Callable[[], Cost]], rounds: int) -> dict[str, Cost]:
-    costs: dict[str, list[Cost]] = {name: [] for name in contenders}
-    for _ in range(rounds + 1):
-        for name, measure in contenders.items():
-            costs[name].append(measure())
-    # The first round only warms the caches.
-    return {
-        name: Cost(median(it.seconds for it in runs[1:]), max(it.megabytes for it in runs))
-        for name, runs in costs.items()
-    }
-
-
-def show(title: str, costs: Mapping[str, Cost]) -> None:
-    """Each time, and its ratio to the first."""
-    first, *_ = costs.values()
-    print(f"\n{title}")
-    for name, cost in costs.items():
-        print(f"  {name:28}{cost!s:22}{cost.seconds / first.seconds:6.2f}x", flush=True)
+PARTS = ("replay", "growth", "files", "preview", "up")
 
 
 def install_awsguard() -> Path:
@@ -98,11 +38,6 @@ def install_awsguard() -> Path:
     return folder
 
 
-def saved(path: Path, states: list[State]) -> Path:
-    path.write_text(json.dumps({"version": 3, "deployment": {"resources": states}}, indent=4))
-    return path
-
-
 def against_baselines(base: list[State], packs: Mapping[str, Path], folder: Path, rounds: int) -> None:
     for states in (base, stacks.repeated(base, 2000)):
         requests = requests_for(states)
@@ -111,11 +46,24 @@ def against_baselines(base: list[State], packs: Mapping[str, Path], folder: Path
         show(f"{len(states)} resources", race(contenders, rounds))
 
 
-def growth(base: list[State], rounds: int) -> None:
+def with_old_state(states: list[State], folder: Path) -> Callable[[], Cost]:
+    """A preview that changes nothing. A script that prints the state stands in for `pulumi stack export`."""
+    folder = Path(tempfile.mkdtemp(dir=folder))
+    script = folder / "pulumi"
+    script.write_text(f"#!/bin/sh\ncat '{saved(folder / 'state.json', states)}'\n")
+    script.chmod(0o755)
+    variables = {"PULUMI_DRY_RUN": "true", "PULUMI_PROJECT": "shop", "PULUMI_STACK": "dev"}
+    variables["PATH"] = f"{folder}{os.pathsep}{os.environ['PATH']}"
+    return partial(pack_cost, ROOT, requests_for(states), variables)
+
+
+def growth(base: list[State], folder: Path, rounds: int) -> None:
+    contenders = {f"{size}": with_old_state(stacks.repeated(base, size), folder) for size in (1000, 5000, 10_000)}
+    show("Growth: resources, with their old state", race(contenders, rounds))
     shapes: list[tuple[str, Callable[[int], list[State]], int]] = [
-        ("resources", partial(stacks.repeated, base), 10_000),
         ("subnets in one VPC", stacks.many_subnets, 2000),
         ("node groups on one cluster", stacks.many_node_groups, 500),
+        ("node groups that share a security group, at a first preview", stacks.sharing_a_security_group, 800),
         ("resources that no rule reads", stacks.many_unread, 10_000),
     ]
     for what, build, size in shapes:
@@ -123,43 +71,43 @@ def growth(base: list[State], rounds: int) -> None:
         show(f"Growth: {what}", race({f"{n}": partial(pack_cost, ROOT, requests_for(build(n))) for n in sizes}, rounds))
 
 
-def many_files(base: list[State], folder: Path, rounds: int) -> None:
-    files = [saved(folder / f"{number}.json", stacks.copy_of(base, number)) for number in range(200)]
-    contenders = {"200 files, every core": partial(command_cost, files), "20 files": partial(command_cost, files[:20])}
+def many_files(folder: Path, rounds: int) -> None:
+    files = [saved(folder / f"{number}.json", states) for number, states in enumerate(stacks.estate(1000))]
+    contenders = {f"{count} files": partial(command_cost, files[:count]) for count in (100, 500, 1000)}
     if hasattr(os, "sched_getaffinity"):
-        contenders["200 files, one core"] = partial(command_cost, files, {min(os.sched_getaffinity(0))})
-    show("eksguard check on many exports", race(contenders, rounds))
-
-
-def whole_preview(folder: Path, rounds: int) -> None:
-    pulumi = Pulumi(folder)
-    project = pulumi.example("nodes-never-join")
-
-    def preview(*options: str | Path) -> Cost:
-        start = time.perf_counter()
-        pulumi.must(project, "preview", "--config", "fixed=true", *options)
-        return Cost(time.perf_counter() - start)
-
-    contenders = {"no pack": partial(preview), "eksguard": partial(preview, "--policy-pack", ROOT)}
-    show("A whole pulumi preview", race(contenders, rounds))
+        contenders["1000 files, one core"] = partial(command_cost, files, cores={min(os.sched_getaffinity(0))})
+    show("eksguard check on exports that share one network", race(contenders, rounds))
+    contenders = {}
+    for count in (50, 200):
+        config = folder / f"config-{count}.json"
+        config.write_text(json.dumps({"external-resources": {"stackExports": list(map(str, files[:count]))}}))
+        contenders[f"{count} files"] = partial(command_cost, files[:count], "--config", config)
+    show("The same, with every file also in stackExports", race(contenders, rounds))
 
 
 @click.command()
+@click.argument("parts", type=click.Choice(PARTS), nargs=-1)
 @click.option("--stack", type=click.Path(exists=True, path_type=Path), help="An export to time.")
 @click.option("--awsguard", is_flag=True, help="Also time AWSGuard, which needs Node.js.")
-@click.option("--full", is_flag=True, help="Also time growth, many files, and a whole preview.")
 @click.option("--rounds", default=9, show_default=True)
-def main(stack: Path | None, awsguard: bool, full: bool, rounds: int) -> None:
+def main(parts: tuple[str, ...], stack: Path | None, awsguard: bool, rounds: int) -> None:
+    """Runs the given parts of the benchmark, or all of them. The slower ones get a third of the rounds."""
     stack = stack or (REAL_STACK if REAL_STACK.exists() else None)
     base = stacks.load(stack) if stack else stacks.typical()
     print(f"Stack: {stack.name if stack else 'generated'}. Median of {rounds} rounds, on {os.cpu_count()} cores.")
     packs = {"eksguard": ROOT, "do-nothing pack": DO_NOTHING} | ({"AWSGuard": install_awsguard()} if awsguard else {})
-    with tempfile.TemporaryDirectory() as folder:
-        against_baselines(base, packs, Path(folder), rounds)
-        if full:
-            growth(base, max(1, rounds // 3))
-            many_files(base, Path(folder), max(1, rounds // 3))
-            whole_preview(Path(folder), rounds)
+    few = max(1, rounds // 3)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        runs: dict[str, Callable[[], None]] = {
+            "replay": lambda: against_baselines(base, packs, folder, rounds),
+            "growth": lambda: growth(base, folder, few),
+            "files": lambda: many_files(folder, few),
+            "preview": lambda: whole_preview(Pulumi(folder), rounds),
+            "up": lambda: whole_update(Pulumi(folder), few),
+        }
+        for part in parts or PARTS:
+            runs[part]()
 
 
 if __name__ == "__main__":
