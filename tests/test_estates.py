@@ -265,6 +265,7 @@ def test_the_audit_gives_the_packs_verdicts(exports, tmp_path, backend):
     # The clusters refer to the network alone, so the pack would not see the transit stack's route.
     (tmp_path / "config.json").write_text("{}")
     assert rules("--config", "config.json") == ["node-egress"] * 4
+    assert "does not see transit/dev" in eksguard(*exports, "--config", "config.json").stderr
     (tmp_path / "config.json").write_text(eksguard(*exports, "--format", "external-resources").stdout)
     assert rules("--config", "config.json") == []
     assert backend.calls == []

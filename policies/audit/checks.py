@@ -66,6 +66,8 @@ class Run:
         for check in checks:
             try:
                 subjects = self.stack.own(check.subject)
+            except MemoryError:
+                raise
             except Exception as error:
                 self.crashes.append(Crash(rule, check, None, error))
                 continue
@@ -84,6 +86,8 @@ class Run:
                 except Undecided as undecided:
                     failed.add(subject.resource)
                     self.doubts[undecided.doubt, rule, subject.resource] = None
+                except MemoryError:
+                    raise
                 except Exception as error:
                     failed.add(subject.resource)
                     self.crashes.append(Crash(rule, check, subject.resource, error))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import os
-import runpy
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,12 +16,12 @@ from ..config import Catalog, Config
 from ..inputs import InputError, parse_json, read_file, read_stream
 from ..model import read_types
 from ..report import Failure, with_diagram
-from ..rules import Rule
 from ..sources.estate import Links
 from ..sources.gather import Sources
 from ..sources.places import Places
 from ..sources.shelf import Shelf
 from ..sources.state import StackFile, read_stack
+from .rules_file import own_rules, stock_policy_names
 
 T = TypeVar("T")
 
@@ -33,15 +32,15 @@ _FEWEST_BYTES_FOR_WORKERS = 3 << 20
 @cache
 def load_catalog(rules_file: str | None) -> Catalog:
     try:
-        defined = runpy.run_path(rules_file).values() if rules_file else ()
-        return Catalog(dict.fromkeys(value for value in defined if isinstance(value, Rule)))
-    except Exception as error:
-        raise InputError(f"{rules_file}: it cannot be loaded: {type(error).__name__}: {error}") from None
+        return Catalog(own_rules(rules_file))
+    except ValueError as error:
+        raise InputError(f"{rules_file}: it cannot be loaded: {error}") from None
 
 
 @cache
 def _load_config(data: bytes, rules_file: str | None) -> Config:
-    return Config.from_document(load_catalog(rules_file), parse_json(data) if data.strip() else {})
+    document = parse_json(data) if data.strip() else {}
+    return Config.from_document(load_catalog(rules_file), document, stock_policy_names(rules_file))
 
 
 class Job(NamedTuple):

@@ -73,6 +73,12 @@ def check(
     report = Report(results, failures, batch.job.config.catalog)
     for file, cause in failures:
         complain(f"{'standard input' if file == '-' else file}: {cause}")
+    for result in results if config_file else ():
+        if result.unseen:
+            complain(
+                f"{result.file}: under this configuration the pack does not see {', '.join(result.unseen)}, which "
+                "this stack needs. --format external-resources writes the entries"
+            )
     formats = FORMATS | {
         "text": partial(as_text, style=click.style, width=_terminal_width()),
         "sarif": partial(as_sarif, project_dir=project_dir),

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from ..rules import Rule, built_in_rules
 from .pack_policies import MARKERS, PACK_POLICIES
-from .schemas import RESERVATION_FIELDS as RESERVATION_FIELDS
+from .schemas import schema_of
 
 
 def nearest(word: str, names: Iterable[str]) -> str:
@@ -23,6 +23,7 @@ class Catalog:
             if self._by_name.setdefault(rule.name, rule) is not rule:
                 raise ValueError(f"Two rules are named {rule.name}.")
         for rule in self:
+            schema_of(rule)  # refuses a parameter that JSON cannot hold
             for name in rule.explained_by:
                 if name not in self:
                     raise ValueError(f"{rule.name} is explained_by a rule that is missing: {self.unknown(name)}")

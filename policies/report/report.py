@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import groupby
 from typing import NamedTuple
 
-from ..audit import Finding, Result, Site
+from ..audit import Result
 from ..config import Catalog
 
 
@@ -36,9 +34,3 @@ class Report(NamedTuple):
     def summary(self) -> str:
         counts = ", ".join(f"{count} {name}" for name, count in self.counts.items())
         return counts + (f", {len(self.failures)} not read" if self.failures else "")
-
-
-def by_resource(result: Result) -> Iterator[tuple[Site, list[Finding]]]:
-    """Resources with something that blocks come first."""
-    groups = [(site, list(findings)) for site, findings in groupby(result.findings, lambda finding: finding.site)]
-    return iter(sorted(groups, key=lambda group: not any(finding.blocks for finding in group[1])))

@@ -183,7 +183,7 @@ class Sources:
         # An update asks again before each node group, mostly for the same ids.
         wanted = frozenset((request.stack, it.kind, it.key) for it in model.missing())
         if wanted not in self._looked_up:
-            self._looked_up = {wanted: look_up(model, timeout)}
+            self._looked_up = {wanted: look_up(model, timeout, self._locate)}
         seen, failures = self._looked_up[wanted]
         found.observed += seen
         fix = "check the provider's credentials and permissions"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..config.catalog import RESERVATION_FIELDS
+from ..config import RESERVATION_FIELDS
 from ..graph import Resource, Secret
 from ..graph.values import Unknown
 from ..model.core import tokens
