@@ -15,7 +15,6 @@ from .estate import Backend, cluster_on, ids_of, judged, levels, reference
 
 CUT_OFF = [("node-egress", "mandatory")]
 PARTIAL_VIEW = [("coverage", "advisory")]
-COVERED = {"coverage": "advisory"}
 LISTED = {"external-resources": {"stacks": {"network/*": ["{org}/shop/{stack}"], "transit/*": ["{org}/shop/{stack}"]}}}
 
 
@@ -52,11 +51,12 @@ def transit_for(network):
 def test_a_reference_is_followed_once_with_no_configuration(backend, network):
     shop = shop_on(network)
     shop.add("s3.Bucket", "logs", bucket=reference(shop, "acme/names/dev")("logs"))
+    shop.cluster.set(tags={"team": reference(shop, "acme/teams/dev")("shop")})
     network.remove(network.private_route)
     backend.deploy(network)
-    assert levels(judged(shop, config=COVERED)) == CUT_OFF
+    assert levels(judged(shop)) == CUT_OFF
     assert backend.calls == ["acme/network/dev"]
-    assert levels(judged(shop, config=COVERED | {"external-resources": {"followReferences": False}})) == PARTIAL_VIEW
+    assert levels(judged(shop, config={"external-resources": {"followReferences": False}})) == PARTIAL_VIEW
 
 
 def test_the_state_gives_a_references_real_name(backend, network):
@@ -83,7 +83,7 @@ def test_references_are_followed_onward(backend, network):
 
 
 def test_a_reference_that_cannot_be_read_never_blocks(backend, network):
-    [finding] = judged(shop_on(network), config=COVERED | {"all": "mandatory"}).findings
+    [finding] = judged(shop_on(network), config={"all": "mandatory"}).findings
     assert (finding.rule, finding.blocks) == ("coverage", False)
     assert "acme/network/dev" in finding.fix
 
@@ -194,6 +194,19 @@ def test_only_new_faults_block_under_deployed():
         assert all(it.blocks for it in judged(shop, unknown, config).findings if it.rule != "coverage")
 
 
+def test_mending_part_of_a_deployed_fault_does_not_make_it_new():
+    shop = Shop()
+    shop.remove(shop.private_route)
+    group = shop.managed()
+    old = deployed_states(shop)
+    config = {"exemptions": {"deployed": True}}
+    group.set(subnetIds=[shop.private[1].id])
+    assert levels(judged(shop, old, config)) == [("node-egress", "advisory")]
+    old = deployed_states(shop)
+    group.set(subnetIds=[it.id for it in shop.private])
+    assert levels(judged(shop, old, config)) == CUT_OFF
+
+
 def test_a_fault_behind_an_encrypted_secret_may_be_deployed():
     shop = Shop()
     shop.nodes(user_data="/etc/eks/bootstrap.sh shop")
@@ -206,25 +219,25 @@ def test_a_fault_behind_an_encrypted_secret_may_be_deployed():
 
 def test_coverage_speaks_only_of_what_the_change_touches(network):
     shop = cluster_on(network, network.private)
-    [finding] = judged(shop, config=COVERED).findings
+    [finding] = judged(shop).findings
     assert (finding.rule, finding.blocks) == ("coverage", False)
     assert "awsLookup" in finding.fix
     old = deployed_states(shop)
     shop.add("s3.Bucket", "logs")
-    assert judged(shop, old, COVERED).findings == []
+    assert judged(shop, old).findings == []
     shop.group.set(subnetIds=ids_of(network, network.public))
-    assert levels(judged(shop, old, COVERED)) == PARTIAL_VIEW
+    assert levels(judged(shop, old)) == PARTIAL_VIEW
     assert levels(judged(shop, old, {"coverage": "mandatory"})) == [("coverage", "mandatory")]
 
 
 def test_coverage_of_a_reservation_and_of_the_old_state():
     shop = Shop()
     group = shop.managed("gpu", targeting(reserve(shop).id), subnetIds=[shop.private[0].id])
-    assert "coverage" not in dict(levels(judged(shop, config=COVERED)))
+    assert "coverage" not in dict(levels(judged(shop)))
     shop.settings.set(**targeting("cr-01"))
-    [finding] = [it for it in judged(shop, config=COVERED).findings if it.rule == "coverage"]
+    [finding] = [it for it in judged(shop).findings if it.rule == "coverage"]
     assert (finding.site.name, "capacityReservations" in finding.fix) == (group.logical_name, True)
-    [finding] = judged(Shop(), Doubt("the backend is slow", "raise the limit"), COVERED).findings
+    [finding] = judged(Shop(), Doubt("the backend is slow", "raise the limit")).findings
     assert finding.message.endswith("Fix: raise the limit.")
 
 

@@ -15,8 +15,7 @@ from policies.testing.shop import ANYWHERE, Shop
 from .cases.nodes.node_egress import no_public_ips
 from .cases.nodes.node_network_acl import HTTPS, acl
 from .cases.nodes.node_security_groups import dns
-from .cases.nodes.reachability import without_internet
-from .cases.parts import endpoints, node_group, other_vpc, tcp, vpc_config
+from .cases.parts import endpoints, node_group, other_vpc, private_cluster, tcp, vpc_config
 from .cases.routing.endpoint_settings import interface
 from .cases.routing.security_group_duplicate_rule import OFFICE, group, modern
 from .catalog import CATALOG
@@ -62,7 +61,7 @@ def test_second_look_blocks_a_group_of_another_vpc():
 MISSING = {
     "route": ("node-egress", lambda s: s.remove(s.private_route)),
     "association": ("node-egress", lambda s: s.remove(*(s.associations[it] for it in s.private))),
-    "endpoint": ("node-egress", lambda s: s.remove(without_internet(s)["ec2"])),
+    "endpoint": ("node-egress", lambda s: s.remove(private_cluster(s)["ec2"])),
     "group rule": ("node-security-groups", lambda s: (endpoints(s), s.endpoint_group.set(ingress=None))),
     "ACL rule": ("node-network-acl", lambda s: acl(s, s.private, None, [HTTPS])),
 }

@@ -72,8 +72,9 @@ def test_from_a_wheel_to_an_enforced_pack(pulumi, cloud, tmp_path):
     assert "vpc-address-plan" in [policy["name"] for policy in cloud.description["policies"]]
 
     project = pulumi.example("nodes-never-join")
+    pulumi.must(project, "up", "--yes", "--skip-preview", *BROKEN)
     pulumi.must(pack, "policy", "enable", "acme/eksguard", "latest", "--config", "policy-config.json")
-    # The CLI now downloads the pack, and installs it from its requirements.txt alone.
+    # The CLI now downloads the pack, and installs it from its requirements.txt alone. The old fault blocks nobody.
     advisory = pulumi.run(project, "up", "--yes", *BROKEN)
     assert (advisory.returncode, ("node-egress", "advisory") in reported(advisory)) == (0, True), (
         advisory.stdout + advisory.stderr

@@ -1,8 +1,12 @@
 """Every case in `tests/cases`, at a first preview and deployed, or else as a change to a deployed stack."""
 
+import ast
+import re
+
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
+from policies.about import PACKAGE
 from policies.testing.runner import check, preview, verdicts
 from policies.testing.shop import Shop
 
@@ -85,5 +89,21 @@ def test_resources_that_target_leaves_uncreated_prove_nothing():
 
 @pytest.mark.parametrize("rule", list(CATALOG), ids=lambda rule: rule.name)
 def test_rule_is_documented(rule):
-    summary, why, example, _, fix, *_ = rule.documentation
-    assert all((summary, why, example, fix))
+    text = rule.documentation
+    assert all((text.summary, text.why, text.example, text.fix))
+    if rule.checks:
+        assert text.corrected not in ("", text.example)
+        assert text.references and all(line.startswith("https://") for line in text.references)
+
+
+def test_rules_do_not_reach_into_the_model():
+    inner = re.compile(r"\.(props|inputs|outputs|unsure|is_complete|graph)\b")
+    sources = {path.name: path.read_text().split('"""', 2)[-1] for path in (PACKAGE / "rules").glob("*/*.py")}
+    assert len(sources) > len(RULES)
+    assert [name for name, code in sources.items() if inner.search(code)] == []
+
+
+def test_each_public_class_of_the_model_says_what_it_is():
+    trees = (ast.parse(path.read_text()) for path in (PACKAGE / "model").rglob("*.py"))
+    classes = [it for tree in trees for it in tree.body if isinstance(it, ast.ClassDef) and it.name[0] != "_"]
+    assert [it.name for it in classes if not ast.get_docstring(it)] == []

@@ -34,8 +34,13 @@ def deploy_old_version(pulumi: Pulumi, project: Path) -> None:
     pulumi.must(project, "config", "rm", "version")
 
 
+def deploy_network(pulumi: Pulumi, project: Path) -> None:
+    pulumi.must(pulumi.example("two-stacks/network"), "up", "--yes", "--skip-preview")
+
+
 SCENES = [
     *(Scene(example, rule) for example, rule in INCIDENTS.items()),
+    Scene("two-stacks/cluster", "capacity-reservation-zone", prepare=deploy_network),
     Scene("skipped-version", "change-cluster-version", prepare=deploy_old_version),
     Scene("picked-subnet", "capacity-reservation-zone", ("up", "--yes")),
 ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -19,7 +19,9 @@ from .offline import offline_environment
 
 
 @contextmanager
-def started(pack: Path, python: str = sys.executable) -> Iterator[tuple[Call, int]]:
+def started(
+    pack: Path, python: str = sys.executable, variables: Mapping[str, str] | None = None
+) -> Iterator[tuple[Call, int]]:
     """The pack as a process of its own, started as the CLI starts it, and its process id."""
     is_node = "nodejs" in (pack / "PulumiPolicy.yaml").read_text()
     runner = (
@@ -31,7 +33,7 @@ def started(pack: Path, python: str = sys.executable) -> Iterator[tuple[Call, in
         _silent_engine() as address,
         # Some of AWSGuard's policies call AWS, given credentials and a stack with certificates or IAM users.
         subprocess.Popen(
-            [*runner, address, "."], cwd=pack, env=offline_environment(), stdout=subprocess.PIPE
+            [*runner, address, "."], cwd=pack, env=offline_environment() | dict(variables or {}), stdout=subprocess.PIPE
         ) as process,
     ):
         try:

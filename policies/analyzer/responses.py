@@ -19,6 +19,7 @@ from .declaration import is_resource_policy, severity_of
 from .sdk import messages
 
 _LEVELS = {level: messages.EnforcementLevel.Value(level.name) for level in Level}
+_WAY_OUT = '\nCannot wait? See "In an emergency" in docs/configuration.md, or run: eksguard explain exemptions'
 
 
 class Responses:
@@ -31,6 +32,8 @@ class Responses:
 
     def diagnostics(self, findings: Iterable[Finding]) -> bytes:
         response = messages.AnalyzeResponse()
+        findings = list(findings)
+        last_block = next((finding for finding in reversed(findings) if finding.blocks), None)
         for finding in findings:
             rule = self._catalog[finding.rule]
             severity = severity_of(rule, is_certain=finding.is_certain)
@@ -39,7 +42,7 @@ class Responses:
                 policyPackName=self._pack,
                 policyPackVersion=self._version,
                 description=rule.documentation.summary,
-                message=finding.message,
+                message=finding.message + (_WAY_OUT if finding is last_block else ""),
                 urn=finding.site.urn,
                 enforcementLevel=_LEVELS[finding.level],
                 severity=messages.PolicySeverity.Value(f"POLICY_SEVERITY_{severity.name}"),

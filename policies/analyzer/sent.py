@@ -31,6 +31,7 @@ class Sent:
         options = message.options
         resource.ignored, resource.is_protected = options.ignoreChanges, options.protect
         resource.deletes_before_replace, resource.parent = options.deleteBeforeReplace, options.parent
+        resource.creates_before_delete = options.deleteBeforeReplaceDefined and not options.deleteBeforeReplace
         # Of the aliases that the program gives or a parent passes on, the engine sends the one that matched, as a URN.
         resource.aliases = options.aliases
         resource.provider = self._provider(message.provider) if message.provider else None

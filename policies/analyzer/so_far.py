@@ -12,9 +12,10 @@ from typing import Any
 
 from ..graph import Resource
 from ..graph.props import Reader
-from ..graph.values import ENCRYPTED, decode
+from ..graph.values import decode
 from ..model import read_types
 from ..model.core import tokens
+from ..model.core.novelty import differs
 from ..sources.own_state import Snapshot
 from ..sources.state import State
 from .sent import AUTO_NAMES, Sent
@@ -89,19 +90,8 @@ def changed_inputs(inputs: Properties, state: State, read: Reader | None = None)
     """The inputs that differ from the recorded ones. An encrypted secret is taken to be unchanged."""
     recorded, read = state.get("inputs") or {}, read or inputs
     keys = {*inputs.keys(), *recorded}
-    return {key for key in keys if _is_compared(key) and not _same(decode(read(key)), decode(recorded.get(key)))}
-
-
-def _is_compared(key: str) -> bool:
-    return not key.startswith("__")  # the engine keeps these from policies
-
-
-def _same(sent: object, recorded: object) -> bool:
-    if isinstance(sent, dict) and isinstance(recorded, dict):
-        return all(_same(sent.get(key), recorded.get(key)) for key in {*sent, *recorded} if _is_compared(key))
-    if isinstance(sent, list) and isinstance(recorded, list):
-        return len(sent) == len(recorded) and all(map(_same, sent, recorded))
-    return sent == recorded or (recorded is ENCRYPTED and sent is not None)
+    compared = (key for key in keys if not key.startswith("__"))  # the engine keeps the others from policies
+    return {key for key in compared if differs(decode(recorded.get(key)), decode(read(key)))}
 
 
 def _input(sent: Properties, at_start: State, latest: State, key: str) -> object:

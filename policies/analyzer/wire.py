@@ -22,6 +22,7 @@ LAYOUT: dict[str, dict[str, tuple[int, Any]]] = {
         "protect": (1, bool),
         "ignoreChanges": (2, [str]),
         "deleteBeforeReplace": (3, bool),
+        "deleteBeforeReplaceDefined": (4, bool),
         "aliases": (6, [str]),
         "parent": (8, str),
     },

@@ -8,8 +8,8 @@ from contextlib import suppress
 from ..config import COVERAGE, Config
 from ..graph import Doubt, Undecided, known, listed
 from ..model import Cluster, FargateProfile, Fleet, Stack
+from ..model.core.novelty import alters
 from ..sources.gather import Surroundings
-from .differences import alters
 from .ledger import Ledger
 
 Compute = Cluster | Fleet | FargateProfile

@@ -9,12 +9,12 @@ from ..config import Config
 from ..graph import Resource, listed
 from ..model import Entity, RouteTable, Stack, Subnet, read_types
 from ..model.core import tokens
+from ..model.core.novelty import alters
 from ..rules import Edit, Rule
 from ..sources.gather import Surroundings
 from .caveats import confirmed
 from .checks import Raised, Run
 from .components import in_users_terms
-from .differences import alters
 from .history import dated
 from .ledger import Ledger
 from .root_causes import without_symptoms
@@ -115,6 +115,6 @@ class _Change:
             path="",
             kind="breaks-stack",
             detail=stack,
-            edits=worst.fault.places,
+            edits=fault.places,
         )
         return Raised(worst.rule, worst.subject, culprit, fault, worst.note, is_deployed=False, is_worded=True)

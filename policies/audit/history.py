@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ..config import Config
 from ..graph import Resource
 from ..graph.values import ENCRYPTED
 from ..model import Stack
+from ..rules import Fault, Rule
+from ..rules.fault import is_part_of
 from .checks import Raised, Run
 from .result import printable
 
@@ -17,19 +19,27 @@ def dated(faults: list[Raised], before: Stack, config: Config) -> Iterator[Raise
     """Each fault with `is_deployed` set, or left None where only an encrypted secret of the old state could tell."""
     subjects = {raised.subject: _earlier(raised.subject, before) for raised in faults}
     old = Run(before, config).rules(dict.fromkeys(it.rule for it in faults), set(filter(None, subjects.values())))
-    # They are counted for each subject, so that a second group on a broken template is new.
-    certain = Counter((it.subject, it.identity) for it in old.raised if it.fault.certain)
-    possible = Counter((it.subject, it.identity) for it in old.raised)
+    # An old fault accounts for one new one, and only on its own subject: a second group on a broken template is new.
+    unmatched: dict[tuple[Rule, Resource, Resource], list[Fault]] = defaultdict(list)
+    for it in old.raised:
+        unmatched[it.rule, it.subject, it.at].append(it.fault)
     sealed = {(rule, subject) for doubt, rule, subject in old.doubts if doubt.reason.endswith(ENCRYPTED.state)}
     for raised in faults:
         subject, at = subjects[raised.subject], _earlier(raised.at, before)
         if subject is None or at is None:
             yield raised._replace(is_deployed=False)
             continue
-        counts, key = certain if raised.fault.certain else possible, (subject, raised._replace(at=at).identity)
-        counts[key] -= 1
-        is_deployed = counts[key] >= 0
+        is_deployed = _take(unmatched[raised.rule, subject, at], raised.fault)
         yield raised._replace(is_deployed=None if not is_deployed and (raised.rule, subject) in sealed else is_deployed)
+
+
+def _take(old: list[Fault], fault: Fault) -> bool:
+    """Removes the old fault that this one is. A mere suspicion in the old state does not account for a certain one."""
+    for number, it in enumerate(old):
+        if (it.certain or not fault.certain) and is_part_of(fault.id, it.id):
+            del old[number]
+            return True
+    return False
 
 
 def _earlier(resource: Resource, before: Stack) -> Resource | None:

@@ -9,6 +9,7 @@ from ..config.exemptions import TAG_PREFIX
 from ..graph import Resource, or_else
 from ..model import Stack, Tags
 from ..rules import Edit, Level, Rule
+from ..rules.fault import is_part_of
 from .checks import Raised
 from .components import in_users_terms
 from .result import Exempted, Finding, Remedy, Site, printable, sentence
@@ -100,7 +101,11 @@ class Ledger:
         if rule.name not in self._exemptions.rules:
             return []
         names = (name for it in (at, *self._components_around(at)) for name in (it.urn, it.name))
-        return [it for it in self._exemptions.covering(rule.name, names) if fault is None or it.fault in ("", fault)]
+        return [
+            it
+            for it in self._exemptions.covering(rule.name, names)
+            if fault is None or not it.fault or is_part_of(fault, it.fault)
+        ]
 
     def excuse(self, rule: Rule, at: Resource, fault: str | None = None) -> str | None:
         """The reason for which a fault is exempt. With no `fault`, any entry for the rule and the resource counts."""

@@ -31,11 +31,6 @@ class Catalog:
     def __iter__(self) -> Iterator[Rule]:
         return iter(self._by_name.values())
 
-    @property
-    def documented(self) -> list[Rule]:
-        """The policies that users read about and set."""
-        return [rule for rule in self if rule not in MARKERS]
-
     def __contains__(self, name: object) -> bool:
         return name in self._by_name
 
@@ -43,4 +38,5 @@ class Catalog:
         return self._by_name[name]
 
     def unknown(self, name: str) -> str:
-        return f'there is no rule "{name}". Did you mean "{nearest(name, (rule.name for rule in self.documented))}"?'
+        guess = nearest(name, (rule.name for rule in self if rule not in MARKERS))
+        return f'there is no rule "{name}". Did you mean "{guess}"?'

@@ -24,7 +24,9 @@ EXEMPTIONS = Rule(
     """An exemption is invalid, unused, expired or about to expire, or the configuration has a mistake.
 
 Why: This policy's settings hold the exemptions. One that no longer applies should not linger, and a mistyped
-one should not be ignored in silence.
+one should not be ignored in silence. To get an urgent change past a block: if the fault is already deployed, set
+`deployed` to true. Otherwise add an entry with an `expires` date, or ask for a Pulumi policy exception. Under Pulumi
+Cloud, an administrator applies either without publishing the pack again.
 
 Example:
     {"exemptions": {"entries": [{"rule": "node-egress", "resource": "batch-*", "reason": "Uses a proxy."}]}}
@@ -34,7 +36,7 @@ Fix: Correct, renew or remove the entry.
 )
 COVERAGE = Rule(
     "coverage",
-    Level.DISABLED,
+    Level.ADVISORY,
     """This change creates or alters a cluster or nodes whose network, reservation or old state is out of view.
 
 Why: Subnets that come from `getSubnets` or literal ids, and a reservation that is given by id, cannot be checked.

@@ -19,6 +19,7 @@ _GIVE_ANY_ID = ("aws-native:", "aws:cloudcontrol/", "aws:cloudformation/", "comm
 """How the types start whose outputs can hold the id of anything."""
 _STORE_ANY_ID = ("aws:ssm/parameter", "aws:secretsmanager/", "aws:lambda/invocation", "aws:servicecatalog/")
 """The same for AWS types that only may: they hold whatever they were given."""
+_TERRAFORM_MODULE = ":index:Module"
 _MOST_CARRIERS = 3
 _UNSENT = Doubt("a resource that is read with get() is not shown to policies", "add its stack to external-resources")
 
@@ -56,6 +57,8 @@ class Missing(NamedTuple):
     kind: Kind
     key: str
     referrer: Resource
+    root: str = ""
+    """The referrer's top-level property that holds it, if it stands in one by itself."""
 
 
 class Graph:
@@ -208,7 +211,7 @@ class Graph:
             return Candidates.one_of([match for match in matches if match in edges] or matches, doubt)
         if matches:
             return Candidates(matches)
-        self.missing[kind, key, referrer] = Missing(kind, key, referrer)
+        self.missing[kind, key, referrer] = Missing(kind, key, referrer, root)
         scope = (key, kind, *self._reach_of_name(kind, referrer)) if _is_name(kind, key) else (key, kind.named and kind)
         if scope not in self._stubs:
             self._stubs[scope] = Resource.stub(key)
@@ -298,7 +301,7 @@ class Graph:
 def _hides_one(kind: Kind, edge: Resource) -> bool:
     """The edge may supply something of this kind that is not in view."""
     is_withheld = edge.is_stub and (edge.type in kind.keys or edge.type == STACK_REFERENCE)
-    return is_withheld or edge.type.startswith(_GIVE_ANY_ID)
+    return is_withheld or edge.type.startswith(_GIVE_ANY_ID) or edge.type.endswith(_TERRAFORM_MODULE)
 
 
 def _may_store_one(edge: Resource) -> bool:

@@ -141,11 +141,6 @@ class Resource:
         return self.is_stub or bool(or_else(lambda: self.outputs.text("id"), None))
 
     @property
-    def maybe_imported(self) -> bool:
-        """The engine does not tell a pack about imports, but `pulumi import` protects what it brings in."""
-        return self.is_imported or (self.is_protected and self.exists)
-
-    @property
     def region(self) -> str | None:
         provider = self.provider
         return or_else(

@@ -87,3 +87,9 @@ def warning(
 ) -> Fault:
     """A fault that never blocks, whatever the rule's level."""
     return Fault(at, cause, effect, fix, False, path, kind, detail, tuple(edits))
+
+
+def is_part_of(fault_id: str, other: str) -> bool:
+    """The same fault, or what is left of it. A `detail` can list several things, such as subnets, between commas."""
+    (head, _, things), (other_head, _, other_things) = fault_id.rpartition(":"), other.rpartition(":")
+    return head == other_head and set(things.split(",")) <= set(other_things.split(","))

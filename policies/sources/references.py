@@ -33,7 +33,8 @@ def wanted_stacks(resources: list[Resource], state: Callable[[], Iterable[Resour
         return {}
     by_urn: dict[str, set[str]] = {}
     for missing in outside_references(Stack(resources, resources[0].origin)):
-        for urn in _references_in(missing.referrer.dependencies):
+        referrer = missing.referrer
+        for urn in _references_in(referrer.edges_of(missing.root) if missing.root else referrer.dependencies):
             by_urn.setdefault(urn, set()).add(missing.key)
     names = recorded_names(state()) if by_urn else {}
     wanted: dict[str, set[str]] = {}

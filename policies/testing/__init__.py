@@ -1,10 +1,9 @@
 """For testing rules with no AWS account and no Pulumi CLI. The project's own cases use it too.
 
-from eksguard.testing import Shop, first_preview, verdicts
-
-shop = Shop()  # a sound network and cluster
-shop.vpc.set(cidrBlock="10.0.0.0/8")
-assert ("cidr-valid", "mandatory") in verdicts(first_preview(shop))
+Example:
+    shop = Shop()  # a sound network and cluster
+    shop.vpc.set(cidrBlock="10.0.0.0/8")
+    assert ("cidr-valid", "mandatory") in verdicts(first_preview(shop))
 """
 
 from .program import Declared, Lookup, Program, Secret, computed, encoded

@@ -30,29 +30,26 @@ class Case(NamedTuple):
 
     def expected(self, *, deployed):
         levels = {self.rule: self.deployed if deployed else self.first}
-        overlapping = {rule: it for (prefix, rule), it in OVERLAPS.items() if self.name.startswith(prefix)}
-        for rule, expected in (self.others | overlapping).items():
+        for rule, expected in self.others.items():
             levels[rule] = expected[not deployed] if isinstance(expected, list) else expected
         return sorted((rule, level) for rule, found in levels.items() for level in found)
 
 
 CASES = []
-OVERLAPS = {}
-
-
-def expect_also(case_prefix, rule, expected):
-    """Adds to `also` of the cases whose names start with the prefix."""
-    OVERLAPS[case_prefix, rule] = expected
+_WITHOUT_COVERAGE = {"coverage": "disabled"}
+"""Many cases name outside resources by id. `tests/test_estates.py` covers what the pack says about that."""
 
 
 def cases_of(rule, config=None):
+    settings = _WITHOUT_COVERAGE | (config or {})
+
     def case(deployed, *, first=SAME, also=None, **variants):
         """`also` holds other rules' findings; a list gives them as [deployed, first]. Keywords list variants."""
 
         def register(build):
             for name, chosen in _variants(rule, build, variants):
                 at_first = deployed if first is SAME else first
-                CASES.append(Case(rule, name, partial(build, **chosen), deployed, at_first, also or {}, config or {}))
+                CASES.append(Case(rule, name, partial(build, **chosen), deployed, at_first, also or {}, settings))
             return build
 
         return register

@@ -1,5 +1,7 @@
 """Changes that cases of several areas make."""
 
+import json
+
 from policies.testing.shop import ANYWHERE
 
 SERVICES = ("ec2", "ecr.api", "ecr.dkr")
@@ -48,6 +50,10 @@ def dual_stack(s):
 def ipv6_cluster(s):
     dual_stack(s)
     s.cluster.set(kubernetesNetworkConfig={"ipFamily": "ipv6"})
+    statement = {"Effect": "Allow", "Action": "ec2:AssignIpv6Addresses", "Resource": "*"}
+    s.ipv6_policy = s.add(
+        "iam.RolePolicy", "cni-ipv6", role=s.role["name"], policy=json.dumps({"Statement": [statement]})
+    )
     return s.route("ipv6", s.private_table, "::/0", egressOnlyGatewayId=egress_only(s).id)
 
 
@@ -82,8 +88,13 @@ def endpoints(s, services=SERVICES):
     return made | {"s3": s3}
 
 
+def without_nat(s):
+    """With the gateway left in, a first preview would take the route to be made inside `apply()`."""
+    s.remove(s.private_route, s.nat, s.eip)
+
+
 def private_cluster(s):
-    s.remove(s.private_route)
+    without_nat(s)
     vpc_config(s, endpointPrivateAccess=True)
     return endpoints(s)
 

@@ -9,7 +9,7 @@ from ...graph import Resource, known, or_else
 from ..core import tokens
 from ..core.entity import Entity
 from ..core.stack import Stack
-from ..network.permission import Permission, _permissions
+from ..network.permission import Permission, permissions_of
 from ..network.security_group import GroupRule, SecurityGroup
 from .changed import Changed
 from .plan import Departure, Plan, id_of
@@ -75,7 +75,7 @@ def _identity(thing: object) -> Hashable:
 
 def _keyed(rule: GroupRule) -> Iterator[tuple[Hashable, SecurityGroup, Permission]]:
     for group in rule.group.sure:
-        for permission in _permissions(rule, group):
+        for permission in permissions_of(rule, group):
             if (owner := _identity(group)) and (peer := _identity(permission.peer)):
                 yield (owner, *permission[:-1], peer), group, permission
 

@@ -60,6 +60,8 @@ class Update(Changed):
 
 
 class VersionStep(NamedTuple):
+    """A change of Kubernetes version, from what the state records to what the program asks for."""
+
     old: Version
     new: Version
     doubt: str

@@ -71,8 +71,8 @@ def made_by(stack: Stack, component: Resource, *types: str) -> list[Resource]:
 
 def tier_of(subnet: Resource) -> str | None:
     """The `type` of an awsx subnet's entry in `subnetSpecs`, in lower case, as its `SubnetType` tag gives it."""
-    tier = or_else(lambda: subnet.inputs.block("tags").text("SubnetType"), None)
-    return tier.lower() if tier else None
+    tier = or_else(lambda: subnet.inputs.entries("tags").get("SubnetType"), None)
+    return tier.lower() if tier and isinstance(tier, str) else None
 
 
 def _by_maker(stack: Stack) -> dict[Resource, list[Resource]]:

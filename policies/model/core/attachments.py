@@ -13,6 +13,8 @@ _MOST_UNPLACED = 20
 
 
 class Attachments:
+    """One link of one class, indexed by its targets: for example, every route by its table."""
+
     def __init__(self, sources: Iterable[Entity], link: Callable[[Any], Candidates[Entity]]) -> None:
         self._sure: dict[Resource, list[Entity]] = defaultdict(list)
         self._unsure: dict[Resource, list[Entity]] = defaultdict(list)

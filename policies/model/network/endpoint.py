@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from ...graph import Candidates, Kind, known, like, or_else, passing
+from ...graph import Candidates, Kind, known, like, passing
 from ..core import kinds, tokens
 from ..core.entity import Attached, Entity, Link, flag, is_set, once, refers, text
 from .security_group import SecurityGroup
@@ -111,14 +111,6 @@ class Endpoint(Entity):
         )
         declared = Candidates.union([listed, self._subnet_associations.then(lambda association: association.subnet)])
         return declared or (self.refer(Subnet, self.resource.outputs, "subnetIds") if self.exists else declared)
-
-    @property
-    def gets_new_subnets(self) -> bool:
-        """It is new, or this update is known to change its `subnetIds`."""
-        if not self.exists or self.props.is_pending("subnetIds"):
-            return True
-        old = or_else(lambda: self.stack.earlier(self.resource), None)
-        return old is not None and set(old.inputs.elements("subnetIds")) != set(self.props.elements("subnetIds"))
 
     @once
     def tables(self) -> Candidates[RouteTable]:

@@ -249,16 +249,6 @@ class TransitAttachment(Entity):
     gateway = Link(TransitGateway, "transitGatewayId")
     subnets = Link(Subnet, "subnetIds")
 
-    @property
-    def sends_subnets(self) -> bool:
-        """This update is known to create it or to change its subnets, which is when EC2 checks them."""
-        if not self.exists or self.props.is_pending("subnetIds"):
-            return True
-        earlier = or_else(lambda: self.stack.earlier(self.resource), None)
-        if earlier is None:
-            return False
-        return or_else(lambda: set(earlier.inputs.texts("subnetIds")) != set(self.props.texts("subnetIds")), False)
-
 
 class TransitAccepter(Entity):
     """Accepts an attachment that another account made to this one's transit gateway."""

@@ -40,7 +40,7 @@ class Duplicate(NamedTuple):
     permissions: list[Permission]
 
 
-def _permissions(rule: GroupRule, group: SecurityGroup) -> list[Permission]:
+def permissions_of(rule: GroupRule, group: SecurityGroup) -> list[Permission]:
     """Those whose peer is known."""
     peers: list[Cidr | SecurityGroup | PrefixList] = [*rule.peer_groups.sure, *rule.prefix_lists.sure]
     peers += [group] * rule.admits_self
@@ -73,7 +73,7 @@ def _declared(group: SecurityGroup) -> Iterator[GroupRule]:
 def _duplicates(group: SecurityGroup) -> dict[GroupRule, dict[GroupRule | None, list[Permission]]]:
     firsts: dict[Permission, GroupRule | None] = dict.fromkeys(_from_aws(group))
     found: dict[GroupRule, dict[GroupRule | None, list[Permission]]] = defaultdict(lambda: defaultdict(list))
-    for rule, permissions in known(_declared(group), lambda rule: _permissions(rule, group)):
+    for rule, permissions in known(_declared(group), lambda rule: permissions_of(rule, group)):
         for permission in permissions:
             if (first := firsts.setdefault(permission, rule)) is not rule:
                 found[rule][first].append(permission)

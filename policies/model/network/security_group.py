@@ -184,11 +184,11 @@ class GroupRule(Entity):
     @once
     def separate_group(self) -> Candidates[SecurityGroup]:
         """The group, for a rule that is a resource of its own."""
-        return Candidates() if self.holder else self._group
+        return Candidates() if self.holder else self.group
 
     @property
     def group(self) -> Candidates[SecurityGroup]:
-        return Candidates([self.holder]) if self.holder else self._group
+        return Candidates([self.holder]) if self.holder else SecurityGroup.unless_looked_up(self._group)
 
     @once
     def direction(self) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ...graph import HIDDEN, Candidates, Undecided, or_else, passing
-from ..cidr import Cidr
+from ..cidr import ANYWHERE, Cidr
 from ..core.stack import Stack
 from ..network.acl import AclRule, NetworkAcl
 from ..network.gateway import NatGateway
@@ -135,8 +135,18 @@ def _to_internet(node: Client) -> Obstacle | None:
     has_other_way = (
         node.proxy is Proxy.MAYBE or bool(node.table.other_exits) or not route.goes_to(Via.NAT, Via.INTERNET)
     )
+    if has_other_way and node.proxy is Proxy.NO:
+        has_other_way = not or_else(lambda: _is_sealed(node), False)
     return (
         obstacle._replace(certain=False) if has_other_way or or_else(lambda: node.cluster.is_ipv6, False) else obstacle
+    )
+
+
+def _is_sealed(node: Client) -> bool:
+    """Its ACL drops HTTPS, or the replies, for every address. Then a transit gateway or a peering is no way round."""
+    acl = node.subnet.acl.one()
+    return any(
+        not acl.stack.remembered(acl.allowed_share, leg.direction, leg.ports, ANYWHERE[4]) for leg in _legs(node, None)
     )
 
 

@@ -51,8 +51,7 @@ def _is_outside(group: SecurityGroup, vpc: Vpc) -> bool:
     # Nodes with the cluster security group in another VPC are for the rule node-subnets.
     if group.is_made_by_eks or group.resource.is_stub or group.resource.is_observed:
         return False
-    # Whatever uses an association has to wait for it, so a running update need not be expected to add one.
-    if any(association.vpc.includes(vpc) for association in group.vpc_associations):
+    if group.vpc_associations.any(lambda association: association.vpc.includes(vpc)):
         return False
     home = group.vpc or (group.refer(Vpc, group.resource.outputs, "vpcId") if group.exists else group.vpc)
     if home:

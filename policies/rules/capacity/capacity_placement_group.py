@@ -27,7 +27,7 @@ References:
 
 from ...model import Fleet, Launch, Reservation, listed
 from ...model.compute.instance_types import Trait
-from ...model.compute.lifecycle import is_known_to_be_new
+from ...model.core.novelty import is_new
 from ...model.eks.launch import subnets_path
 from ...model.network.zone import distinct_zones, require_one_zone
 from ..fault import Edit, Faults, violation, warning
@@ -94,7 +94,7 @@ def same_group(launch: Launch) -> Faults:
         return
     reservation, launched = choice.reservations.one(), launch.placement_group.one_or_none()
     # A reservation that is given by its id exists already, so it was not made in a placement group that is still new.
-    predates_group = reservation.resource.is_stub and launched and is_known_to_be_new(launched)
+    predates_group = reservation.resource.is_stub and launched and is_new(launched)
     reserved = None if predates_group else reservation.placement_group.one_or_none()
     if reserved and not (launched and launched.is_same_as(reserved)):
         yield violation(

@@ -72,7 +72,8 @@ def _needs_api(at: Entity, cluster: Cluster, what: str) -> Faults:
             at,
             f"{what} needs an API authentication mode, and {cluster} has {cluster.authentication_mode}.",
             effect=_REFUSED,
-            fix="set the cluster's accessConfig.authenticationMode to API or API_AND_CONFIG_MAP",
+            # A running cluster cannot go from CONFIG_MAP straight to API.
+            fix=f"set the cluster's accessConfig.authenticationMode to {'API or ' * is_new(cluster)}API_AND_CONFIG_MAP",
             # A cluster that exists may have been switched outside the program.
             certain=cluster.declared_authentication is not None or is_new(cluster),
             kind="needs-api-mode",

@@ -27,7 +27,7 @@ References:
 """
 
 from ...model import FargateProfile, Subnet, either, or_else
-from ...model.compute.lifecycle import is_known_to_be_new
+from ...model.core.novelty import is_new
 from ...model.eks.fargate_inputs import FargateInputs
 from ..fault import Edit, Faults, violation, warning
 from ..rule import Level, Rule
@@ -56,7 +56,7 @@ def _may_reach_a_registry(profile: FargateProfile, subnet: Subnet) -> bool:
 @rule.check(FargateProfile)
 def public_subnet(profile: FargateProfile) -> Faults:
     if public := profile.subnets.where(Subnet.is_public):
-        if is_known_to_be_new(profile):
+        if is_new(profile):
             effect, fails = 'EKS refuses the profile: "not a private subnet".', True
         else:
             fails = not all(_may_reach_a_registry(profile, subnet) for subnet in public.items)

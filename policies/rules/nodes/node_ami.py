@@ -27,7 +27,7 @@ References:
 from ...model import Family, Fleet, Launch, ManagedGroup, NodeClass
 from ...model.compute.image import architecture_of_ami_type, architecture_of_image
 from ...model.compute.instance_types import ARM, X86
-from ...model.compute.lifecycle import is_known_to_be_new
+from ...model.core.novelty import is_new
 from ...model.eks.node_class_inputs import NodeClassInputs
 from ..fault import Edit, Faults, violation, warning
 from ..rule import Level, Rule
@@ -104,7 +104,7 @@ def retired_image(launch: Launch) -> Faults:
             effect="There are no Amazon Linux 2 images after 1.32, so EKS refuses to create or upgrade the group.",
             fix="use an AL2023 or Bottlerocket amiType",
             # The newest version is not known, and a group that exists may lag behind its cluster.
-            certain=version is not None and (is_known_to_be_new(group) or group.sets("version")),
+            certain=version is not None and (is_new(group) or group.sets("version")),
             path="amiType",
         )
 

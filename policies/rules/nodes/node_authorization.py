@@ -61,7 +61,8 @@ def _wrong_type(entry: AccessEntry, role: Role, right_type: str = "EC2_LINUX") -
         entry,
         f"{entry} is of type {entry.type}, and is for {role}, a node role.",
         effect=_UNAUTHORIZED,
-        fix="make its type EC2" if right_type == "EC2" else "make its type EC2_LINUX or EC2_WINDOWS, with no groups",
+        fix=("make its type EC2" if right_type == "EC2" else "make its type EC2_LINUX or EC2_WINDOWS, with no groups")
+        + ". That replaces the entry, and a role can have only one, so set deleteBeforeReplace" * entry.exists,
         path="type",
         kind="wrong-entry-type",
         edits=[Edit(entry, "type", right_type)],

@@ -39,7 +39,7 @@ References:
 
 from ...model import Family, Fleet, Launch, ManagedGroup, NodeClass, NodePool, Workloads, listed
 from ...model.compute.instance_types import Trait
-from ...model.compute.lifecycle import is_known_to_be_new
+from ...model.core.novelty import is_new
 from ...model.eks.managed_inputs import ManagedInputs
 from ...model.eks.node_class_inputs import NodeClassInputs
 from ..fault import Edit, Faults, violation, warning
@@ -64,7 +64,7 @@ def ebs_optimized(launch: Launch) -> Faults:
             f"{fleet} asks for ebsOptimized, and launches {types}, which cannot be EBS-optimized.",
             effect=_FAILS if types.complete else "EC2 refuses the launches of that type.",
             fix=f"remove ebsOptimized from {holder}, or use a newer instance type",
-            certain=types.complete and (fleet.is_group or is_known_to_be_new(fleet)),
+            certain=types.complete and (fleet.is_group or is_new(fleet)),
             detail=launch.name,
             edits=[Edit(holder, "ebsOptimized"), Edit(*launch.instance_type_setting)],
         )
@@ -124,7 +124,7 @@ def no_accelerator_driver(launch: Launch) -> Faults:
     if not isinstance(group, ManagedGroup) or launch.has_own_image or launch.family is Family.WINDOWS:
         return
     ami_type = group.effective_ami_type
-    if ami_type.endswith(("GPU", "NVIDIA", "NEURON", "NVIDIA_FIPS")) if ami_type else not is_known_to_be_new(group):
+    if ami_type.endswith(("GPU", "NVIDIA", "NEURON", "NVIDIA_FIPS")) if ami_type else not is_new(group):
         return
     types, variant = launch.types_where(lambda it: Trait.NVIDIA in it.traits), "NVIDIA"
     if not types and launch.is_amazon_linux:

@@ -36,7 +36,7 @@ References:
 from functools import partial
 
 from ...model import Launch, ManagedGroup, either, or_else, passing
-from ...model.compute.lifecycle import is_known_to_be_new
+from ...model.core.novelty import is_new
 from ...model.eks.managed_inputs import ManagedInputs
 from ..fault import Edit, Fault, Faults, violation
 from ..rule import Level, Rule
@@ -95,7 +95,7 @@ def _set_in_both(launch: Launch, in_template: str, in_group: str) -> Faults:
     fix = "remove amiType, or set it to CUSTOM" if in_group == "amiType" else "keep one of the two"
     what = f"sets {in_template}, and sets {in_group} itself"
     fault = _refusal(launch, what, fix, in_template, in_group)._replace(kind="set-in-both")
-    if is_known_to_be_new(group):
+    if is_new(group):
         yield fault
         return
     inputs = ManagedInputs.of(group)

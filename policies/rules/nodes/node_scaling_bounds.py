@@ -29,7 +29,7 @@ References:
 from collections.abc import Callable, Mapping
 
 from ...model import Fleet, ManagedGroup, ScalingGroup, passing
-from ...model.compute.lifecycle import is_known_to_be_new
+from ...model.core.novelty import is_new
 from ...model.eks.managed_inputs import ManagedInputs
 from ..fault import Edit, Faults, violation
 from ..rule import Level, Rule
@@ -95,6 +95,8 @@ def scaling_group_sizes(group: Fleet) -> Faults:
     pairs = [("minSize", "maxSize")]
     if not (group.exists and group.resource.ignores("desiredCapacity")):
         pairs += [("minSize", "desiredCapacity"), ("desiredCapacity", "maxSize")]
-    is_new = is_known_to_be_new(group)
-    effect = "Auto Scaling refuses the group." if is_new else "Auto Scaling refuses the change, or picks another size."
-    yield from _out_of_order(group, sizes, pairs, effect, certain=is_new)
+    is_created = is_new(group)
+    effect = (
+        "Auto Scaling refuses the group." if is_created else "Auto Scaling refuses the change, or picks another size."
+    )
+    yield from _out_of_order(group, sizes, pairs, effect, certain=is_created)

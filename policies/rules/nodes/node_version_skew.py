@@ -28,7 +28,7 @@ References:
 """
 
 from ...model import Addon, Cluster, Entity, Family, Launch, ManagedGroup, NodePool, or_else
-from ...model.compute.lifecycle import is_known_to_be_new
+from ...model.core.novelty import is_new
 from ...model.eks.declared_version import ClusterVersion, DeclaredVersion, pinned_version
 from ...model.eks.managed_inputs import ManagedInputs
 from ...model.eks.version import Version
@@ -71,7 +71,7 @@ def group_version(group: ManagedGroup) -> Faults:
         )
     elif lag > _LARGEST_LAG:
         yield from _unsupported_skew(group, "version", f"{group} has Kubernetes", version, cluster)
-    elif lag > 0 and is_known_to_be_new(group):
+    elif lag > 0 and is_new(group):
         effect = "EKS may refuse a new group on another version than its cluster's."
         fix = "pass the cluster's version output"
         yield warning(group, cause, effect=effect, fix=fix, path="version", kind="new-and-behind")
@@ -97,7 +97,7 @@ def release_for_other_version(group: ManagedGroup) -> Faults:
             return
         source = f"{cluster} has {version}"
         may_be_upgrade = version.behind(release) > 0 and ClusterVersion.of(cluster).may_be_newer
-        certain = not may_be_upgrade and (group.exists or is_known_to_be_new(group))
+        certain = not may_be_upgrade and (group.exists or is_new(group))
     yield violation(
         group,
         f"{group} has the releaseVersion {inputs.release}, which is for Kubernetes {release}, and {source}.",

@@ -37,6 +37,7 @@ References:
 from collections.abc import Callable
 
 from ...model import Endpoint, Vpc, known, listed, passing
+from ...model.core.novelty import is_sent
 from ...model.reach import endpoints_for, names_of, reports_for
 from ...model.reach.dns import turns_off, zone_with_name_of
 from ...model.reach.tiers import is_from_component, sharing_a_zone
@@ -106,7 +107,7 @@ def subnets_in_one_zone(endpoint: Endpoint) -> Faults:
             f"{endpoint} {'uses' if is_sure else 'may use'} {listed(pair)}, which are both in {pair[0].zone}.",
             effect="EC2 refuses it with DuplicateSubnetsInSameZone.",
             fix="give it one subnet in each zone. Nodes in the zone's other subnets can still reach it",
-            certain=is_certain and endpoint.gets_new_subnets,
+            certain=is_certain and is_sent(endpoint, "subnetIds"),
             path="subnetIds",
         )
 

@@ -35,6 +35,7 @@ References:
 from collections.abc import Callable
 
 from ...model import InternetGateway, NatGateway, Subnet, listed, passing
+from ...model.core.novelty import is_sent
 from ...model.network import TransitAttachment
 from ...model.network.claims import earlier_claimant
 from ...model.reach.tiers import may_be_any_tier, sharing_a_zone
@@ -142,7 +143,7 @@ def subnets_in_one_zone(attachment: TransitAttachment) -> Faults:
             f"{attachment} {has} {listed(pair)}, which are both in {pair[0].zone}.",
             effect="EC2 refuses it with DuplicateSubnetsInSameZone.",
             fix="list one subnet for each zone. It serves every subnet of that zone",
-            certain=is_certain and attachment.sends_subnets,
+            certain=is_certain and is_sent(attachment, "subnetIds"),
             path="subnetIds",
         )
 
@@ -157,7 +158,7 @@ def unfit_subnet(attachment: TransitAttachment) -> Faults:
                 f"{attachment} {subnets.uses}, {_UNFIT_SUBNETS[kind][0]}.",
                 effect=_REFUSED,
                 fix="use subnets that have an IPv4 block and are in the region's own zones",
-                certain=subnets.certain and attachment.sends_subnets,
+                certain=subnets.certain and is_sent(attachment, "subnetIds"),
                 path="subnetIds",
                 kind=kind,
             )

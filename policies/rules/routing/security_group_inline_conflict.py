@@ -25,11 +25,17 @@ rule = Rule("security-group-inline-conflict", Level.ADVISORY, __doc__)
 
 
 def _conflict(group: SecurityGroup, direction: str, rules: list[GroupRule]) -> Fault:
+    fix = f"leave {direction} off the group and use separate rules for all of it, or move them inline"
+    if group.exists:
+        fix += (
+            ". A rule that AWS already has cannot be created again, so import each one that you move out. "
+            f"Or keep both forms, and put {direction} in the group's ignoreChanges"
+        )
     return violation(
         group,
         f"{group} sets {direction} inline, and is also given {listed(rules)}.",
         effect="Each update overwrites the other's rules, so traffic comes and goes.",
-        fix=f"leave {direction} off the group and use separate rules for all of it, or move them inline",
+        fix=fix,
         path=direction,
         kind="inline-and-separate",
         edits=[Edit(group, direction), *map(Edit, rules)],

@@ -70,7 +70,7 @@ def look_up(
     in_view = {reveal(key) for kind in _HELD_KINDS if not kind.named for key in model.graph.index(kind)}
     jobs: dict[Account, _Job] = {}
     secrets: set[str] = set()
-    for kind, key, referrer in model.missing():
+    for kind, key, referrer, _ in model.missing():
         if kind not in NAMED or not (CLUSTER_NAME if kind.named else _ID).fullmatch(key):
             continue
         try:

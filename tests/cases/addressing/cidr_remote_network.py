@@ -45,7 +45,7 @@ def on_an_ipv6_cluster(s):
     hybrid(s)
 
 
-@case(BLOCK, config=[None, {"authenticationMode": "CONFIG_MAP"}])
+@case(BLOCK, config=[None, {"authenticationMode": "CONFIG_MAP", "bootstrapClusterCreatorAdminPermissions": True}])
 def config_map(s, config):
     hybrid(s)
     s.remove(s.entry)

@@ -17,7 +17,7 @@ def not_propagated(s, shape):
     s.nodes(shape).set(tags=[tag(s.cluster_tag, propagate=False)])
 
 
-@case(BLOCK)
+@case(BLOCK, also={"cluster-version": WARN})
 def with_unknown_user_data_on_old_kubernetes(s):
     s.cluster.set(version="1.25")
     s.nodes(user_data=f"{s.bootstrap}# {s.cluster['endpoint']}").set(tags=[tag(s.cluster_tag, propagate=False)])

@@ -29,7 +29,7 @@ def none_of_two_on_an_interface(s):
     )
 
 
-@case(PASS)
+@case(PASS, also={"node-security-groups": WARN})
 def lone_or_exactly_one(s):
     s.nodes(groups=[node_group(s).id])
     s.nodes(name="two", groups=[s.cluster_group, node_group(s, "more").id])

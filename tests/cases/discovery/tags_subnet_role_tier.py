@@ -21,9 +21,14 @@ def by_a_tag_resource(s):
     s.add("ec2.Tag", "role", resourceId=s.private[0].id, key=ELB, value="1")
 
 
-@case(PASS, target=[{"vpcEndpointId": "vpce-01"}, {"transitGatewayId": "tgw-01"}, {"networkInterfaceId": "eni-01"}])
+@case(PASS, target=[{"vpcEndpointId": "vpce-01"}, {"networkInterfaceId": "eni-01"}])
 def inspected(s, target):
     s.public_route.set(gatewayId=None, **target)
+
+
+@case(PASS, also={"route-attachment-order": [PASS, WARN]})
+def behind_a_transit_gateway(s):
+    s.public_route.set(gatewayId=None, transitGatewayId="tgw-01")
 
 
 @case(PASS)

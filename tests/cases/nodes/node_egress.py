@@ -11,9 +11,10 @@ from ..parts import (
     private_cluster,
     transit,
     vpc_config,
+    without_nat,
 )
 from ..unread import CODE, MAKERS, unread
-from .reachability import PROXY, database_tier, tiers_of_a_component, without_internet
+from .reachability import PROXY, UNATTACHED, database_tier, tiers_of_a_component
 
 case = cases_of("node-egress")
 
@@ -37,7 +38,7 @@ def public_subnets_with_no_address(s, shape):
 @case(BLOCK, shape=SHAPES)
 def no_default_route(s, shape):
     """https://github.com/terraform-aws-modules/terraform-aws-eks/issues/759"""
-    s.remove(s.private_route)
+    without_nat(s)
     vpc_config(s, endpointPrivateAccess=True)
     s.nodes(shape)
 
@@ -61,7 +62,7 @@ def good_and_bad_subnets(s):
 
 @case(BLOCK)
 def subnets_taken_from_the_cluster(s):
-    s.remove(s.private_route)
+    without_nat(s)
     s.managed(subnetIds=[s.cluster["vpcConfig.subnetIds.0"]])
 
 
@@ -78,14 +79,17 @@ def incomplete_endpoints(s, lacking):
 
 @case(BLOCK)
 def fargate_with_no_way_out(s):
-    s.remove(s.private_route)
+    without_nat(s)
     fargate(s, s.private)
 
 
 @case(WARN)
 def auto_mode_with_no_way_out(s):
-    s.remove(s.private_route)
-    s.cluster.set(computeConfig={"enabled": True, "nodePools": ["system"]})
+    without_nat(s)
+    s.cluster.set(
+        computeConfig={"enabled": True, "nodePools": ["system"], "nodeRoleArn": "arn:aws:iam::111122223333:role/auto"},
+        bootstrapSelfManagedAddons=False,
+    )
 
 
 @case(PASS)
@@ -140,7 +144,7 @@ def unconfirmed_for_a_managed_group(s, lifted):
     )
 
 
-@case(WARN)
+@case(WARN, also=UNATTACHED)
 def dead_end_behind_a_transit_gateway(s):
     gateway, landing = transit(s), s.subnet("landing", "10.0.20.0/24")
     attachment = s.add("ec2transitgateway.VpcAttachment", "out", transitGatewayId=gateway.id, subnetIds=[landing.id])
@@ -195,12 +199,19 @@ def other_ways_out(s, way):
     """https://github.com/aws/aws-cdk/issues/4876 and https://github.com/aws/aws-cdk/issues/21697"""
     s.nodes(user_data=s.bootstrap + PROXY * (way == "proxy"))
     if way == "transit":
-        default_via(s, transitGatewayId=transit(s).id)
+        ids = [subnet.id for subnet in s.private]
+        hub = s.add(
+            "ec2transitgateway.VpcAttachment", "hub", transitGatewayId=transit(s).id, vpcId=s.vpc.id, subnetIds=ids
+        )
+        default_via(s, transitGatewayId=hub["transitGatewayId"])
     elif way == "firewall":
         default_via(s, vpcEndpointId=firewall(s, s.public[0]))
     elif way == "instance":
         default_via(
-            s, networkInterfaceId=s.add("ec2.Instance", "nat", subnetId=s.public[0].id)["primaryNetworkInterfaceId"]
+            s,
+            networkInterfaceId=s.add("ec2.Instance", "nat", subnetId=s.public[0].id, sourceDestCheck=False)[
+                "primaryNetworkInterfaceId"
+            ],
         )
     elif way == "vpn":
         default_via(s, gatewayId="vgw-01")
@@ -221,7 +232,7 @@ def other_ways_out(s, way):
 
 @case(PASS, first=BLOCK)
 def route_that_a_refresh_recorded(s):
-    s.remove(s.private_route)
+    without_nat(s)
     s.private_table.recorded["routes"] = [{"cidrBlock": ANYWHERE, "natGatewayId": "nat-01"}]
     s.managed()
 
@@ -260,21 +271,22 @@ def route_made_otherwise(s, maker):
 
 @case(BLOCK, maker=["native", "cloudcontrol", "template"])
 def something_else_made_otherwise(s, maker):
-    s.remove(s.private_route)
+    without_nat(s)
     unread(s, maker, "RouteTable", s.private_table)
     s.managed()
 
 
 @case(BLOCK, maker=["template", "url", *CODE])
 def route_made_otherwise_in_another_table(s, maker):
-    s.remove(s.private_route)
+    without_nat(s)
     unread(s, maker, "Route", s.public_table)
     s.managed()
 
 
 @case(BLOCK, maker=CODE)
 def code_that_is_only_handed_the_vpc(s, maker):
-    s.remove(*(s.associations[subnet] for subnet in s.private))
+    without_nat(s)
+    s.remove(s.private_table, *(s.associations[subnet] for subnet in s.private))
     unread(s, maker, "Route", s.vpc)
     s.managed()
 
@@ -299,14 +311,14 @@ FIPS_IMAGE = "BOTTLEROCKET_x86_64_FIPS"
 
 @case(BLOCK, shape=SHAPES)
 def vpc_with_no_nat_gateway(s, shape):
-    s.remove(s.private_route, s.nat, s.eip)
+    without_nat(s)
     s.nodes(shape)
 
 
 @case(BLOCK * 2, first=BLOCK)
 def cut_off_in_two_ways(s):
     no_public_ips(s)
-    s.remove(s.private_route, s.nat, s.eip)
+    without_nat(s)
     s.managed(subnetIds=[s.public[0].id, s.private[0].id])
 
 
@@ -341,7 +353,7 @@ def private_nodes_beside_public_subnets_with_no_address(s, kind):
 
 @case(BLOCK, first=WARN, kind=COMPONENTS)
 def every_private_subnet_of_a_component_cut_off(s, kind):
-    s.remove(s.private_route, s.nat, s.eip)
+    without_nat(s)
     s.managed(subnetIds=tiers_of_a_component(s, kind)(s.private))
 
 
@@ -353,7 +365,7 @@ def database_subnet_listed_by_hand(s):
 @case(BLOCK, lacking=["ec2", "s3", "dns", "table", "access"])
 def private_cluster_that_lacks_a_part(s, lacking):
     """https://github.com/terraform-aws-modules/terraform-aws-eks/issues/1546"""
-    made = without_internet(s)
+    made = private_cluster(s)
     s.managed()
     made["ec2"].set(privateDnsEnabled=lacking != "dns")
     made["s3"].set(routeTableIds=[(s.public_table if lacking == "table" else s.private_table).id])
@@ -363,20 +375,20 @@ def private_cluster_that_lacks_a_part(s, lacking):
 
 @case(BLOCK, first=PASS, also={"endpoint-settings": WARN})
 def endpoint_in_no_subnet(s):
-    without_internet(s)["ec2"].set(subnetIds=None)
+    private_cluster(s)["ec2"].set(subnetIds=None)
     s.managed()
 
 
 @case(PASS)
 def endpoint_given_its_subnet_separately(s):
-    ec2 = without_internet(s)["ec2"].set(subnetIds=None)
+    ec2 = private_cluster(s)["ec2"].set(subnetIds=None)
     s.add("ec2.VpcEndpointSubnetAssociation", "ec2", vpcEndpointId=ec2.id, subnetId=s.private[0].id)
     s.managed()
 
 
 @case(PASS, also={"endpoint-settings": BLOCK})
 def endpoint_of_the_wrong_type(s):
-    without_internet(s)["ec2"].set(vpcEndpointType=None)
+    private_cluster(s)["ec2"].set(vpcEndpointType=None)
     s.managed()
 
 
@@ -395,7 +407,7 @@ def shared_dns(s, how):
 
 @case(PASS, how=["zone", "outside", "profile", "resolver", "servers"])
 def endpoint_named_by_shared_dns(s, how):
-    without_internet(s)["ec2"].set(privateDnsEnabled=False)
+    private_cluster(s)["ec2"].set(privateDnsEnabled=False)
     shared_dns(s, how)
     s.managed()
 
@@ -411,7 +423,7 @@ def endpoint_named_by_shared_dns(s, how):
 def endpoint_named_by_a_zone_of_another_partition(s, partition):
     prefix, region, domain = partition
     s.provider.set(region=region)
-    for service, endpoint in without_internet(s).items():
+    for service, endpoint in private_cluster(s).items():
         endpoint.set(serviceName=f"{prefix}.{region}.{service}", privateDnsEnabled=None)
         host = ".".join(reversed(service.split(".")))
         s.add("route53.Zone", service, name=f"{host}.{region}.{domain}", vpcs=[{"vpcId": s.vpc.id}])
@@ -420,34 +432,34 @@ def endpoint_named_by_a_zone_of_another_partition(s, partition):
 
 @case(BLOCK, zone=["sts.us-west-2.amazonaws.com", "corp.example"])
 def zone_for_another_name(s, zone):
-    without_internet(s)["ec2"].set(privateDnsEnabled=False)
+    private_cluster(s)["ec2"].set(privateDnsEnabled=False)
     s.add("route53.Zone", "other", name=zone, vpcs=[{"vpcId": s.vpc.id}])
     s.managed()
 
 
 @case(WARN)
 def zone_of_another_vpc(s):
-    without_internet(s)["ec2"].set(privateDnsEnabled=False)
+    private_cluster(s)["ec2"].set(privateDnsEnabled=False)
     s.add("route53.Zone", "ec2", name="ec2.us-west-2.amazonaws.com", vpcs=[{"vpcId": "vpc-0f"}])
     s.managed()
 
 
 @case(BLOCK)
 def zone_with_no_endpoint(s):
-    s.remove(without_internet(s)["ec2"])
+    s.remove(private_cluster(s)["ec2"])
     shared_dns(s, "zone")
     s.managed()
 
 
 @case(WARN, how=["profile", "resolver"])
 def shared_dns_with_no_endpoint(s, how):
-    s.remove(without_internet(s)["ec2"])
+    s.remove(private_cluster(s)["ec2"])
     shared_dns(s, how)
     s.managed()
 
 
 def fips_registry(s):
-    made = without_internet(s)
+    made = private_cluster(s)
     for part in ("api", "dkr"):
         made[f"ecr.{part}"].set(serviceName=f"com.amazonaws.us-west-2.ecr-fips.{part}")
 
@@ -467,7 +479,7 @@ def fips_endpoints_for_a_standard_image(s):
 @case(WARN)
 def fips_image_with_the_usual_endpoints(s):
     """https://github.com/bottlerocket-os/bottlerocket/issues/4372"""
-    without_internet(s)
+    private_cluster(s)
     s.managed(amiType=FIPS_IMAGE)
 
 

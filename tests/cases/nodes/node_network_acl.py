@@ -3,12 +3,13 @@ from policies.testing.shop import ANYWHERE, SHAPES
 
 from ..case import BLOCK, PASS, WARN, cases_of
 from ..parts import (
+    default_via,
     fargate,
     private_cluster,
     vpc_config,
 )
 from ..unread import MAKERS, unread
-from .reachability import PROXY, database_tier, tiers_of_a_component
+from .reachability import PROXY, UNATTACHED, database_tier, tiers_of_a_component
 
 case = cases_of("node-network-acl")
 
@@ -197,4 +198,11 @@ def linux_ports_on_the_private_tier_of_a_component(s):
 def closed_default_acl_that_no_subnet_is_left_on(s):
     s.add("ec2.DefaultNetworkAcl", "default", defaultNetworkAclId=s.vpc["defaultNetworkAclId"])
     acl(s, s.public + s.private, [EVERYTHING], [EVERYTHING])
+    s.managed()
+
+
+@case(BLOCK, first=WARN, also=UNATTACHED)
+def closed_to_every_address_behind_a_transit_gateway(s):
+    default_via(s, transitGatewayId="tgw-01")
+    s.add("ec2.NetworkAcl", "closed", vpcId=s.vpc.id, subnetIds=[subnet.id for subnet in s.private])
     s.managed()

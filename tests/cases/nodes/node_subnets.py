@@ -2,6 +2,7 @@ from policies.testing.shop import SELF_MANAGED, SHAPES
 
 from ..case import BLOCK, PASS, WARN, cases_of
 from ..parts import other_vpc
+from .reachability import UNATTACHED
 
 case = cases_of("node-subnets")
 
@@ -17,12 +18,12 @@ def foreign_subnet(s):
     return s.subnet("foreign", "10.1.0.0/24", table, vpcId=vpc.id)
 
 
-@case(BLOCK)
+@case(BLOCK, also=UNATTACHED)
 def managed_in_another_vpc(s):
     s.managed(subnetIds=[foreign_subnet(s).id])
 
 
-@case(WARN, shape=SELF_MANAGED)
+@case(WARN, also=UNATTACHED, shape=SELF_MANAGED)
 def self_managed_in_another_vpc(s, shape):
     s.nodes(shape, subnets=[foreign_subnet(s)])
 

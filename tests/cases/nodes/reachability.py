@@ -2,15 +2,9 @@
 
 from policies.testing.program import computed
 
-from ..parts import private_cluster
+from ..case import PASS, WARN
 
 PROXY = "export HTTPS_PROXY=http://proxy.internal:3128\n"
-
-
-def without_internet(s):
-    """A private cluster with its endpoints, and no NAT gateway left over to suggest routes made in `apply()`."""
-    s.remove(s.nat, s.eip)
-    return private_cluster(s)
 
 
 def database_tier(s):
@@ -26,3 +20,7 @@ def tiers_of_a_component(s, kind, database=()):
             tags = subnet.inputs.get("tags", {}) | ({"SubnetType": tier} if kind.startswith("awsx") else {})
             subnet.under(network).set(tags=tags)
     return lambda subnets: computed([it.id for it in subnets], *s.public, *s.private, *database)
+
+
+UNATTACHED = {"route-attachment-order": [PASS, WARN]}
+"""What a new route to a transit gateway gets while the VPC has no attachment."""
