@@ -28,6 +28,11 @@ def fixed_date(monkeypatch):
     monkeypatch.setenv(CALENDAR_VARIABLE, TEST_DATE)
 
 
+@pytest.fixture(autouse=True)
+def no_terminal_width(monkeypatch):
+    monkeypatch.delenv("COLUMNS", raising=False)
+
+
 @pytest.fixture
 def pulumi(tmp_path):
     return Pulumi(tmp_path)

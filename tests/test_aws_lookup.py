@@ -18,7 +18,7 @@ from tools.offline import ROOT
 
 from .fake_ec2 import running_aws
 
-LOOKUP = {"external-resources": {"awsLookup": True}}
+LOOKUP = {"external-resources": {"awsLookup": True}, "coverage": "disabled"}
 RESERVED = {
     "availabilityZone": "us-west-2a",
     "instanceType": "t3.medium",
@@ -287,7 +287,7 @@ def test_time_limit(aws):
     aws.delay = 2
     found = first_preview(
         program_on(aws, ["subnet-01", "subnet-02"], ["subnet-01"]),
-        {"external-resources": {"awsLookup": True, "timeoutSeconds": 0.1}},
+        LOOKUP | {"external-resources": {"awsLookup": True, "timeoutSeconds": 0.1}},
     )
     assert verdicts(found) == [("external-resources", "mandatory")]
     assert "within 0.1 seconds" in found[0].message

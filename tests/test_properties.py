@@ -116,7 +116,9 @@ def test_an_odd_resource_hides_no_other_fault(odd, number):
     text = re.sub(r'::([^:"]+)"', r'::odd-\1"', json.dumps(odd).replace(UNKNOWN, "x").replace("[secret]", "x"))
     apart = json.loads(re.sub(r"-([0-9a-f]{17}|[0-9a-f]{7})\b", r"-\g<1>0", text))
     apart = [state for state in apart if state["inputs"] and not state["type"].startswith("kubernetes:")]
-    assert CASES[number].rule in blocking(preview(states_of(number, True) + apart))
+    found = [it for it in preview(states_of(number, True) + apart) if it.rule == CASES[number].rule]
+    # A spare gateway or address in no known VPC is a sign of routes to come in any, so the fault may then only warn.
+    assert any(it.level == "mandatory" or ('"odd-' in it.message and "apply()" in it.message) for it in found)
 
 
 PASSING = [

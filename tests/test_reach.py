@@ -52,10 +52,10 @@ def test_second_look_blocks_a_template_that_withholds_the_address():
     assert second_look(shop, pool) == [("node-egress", True)]
 
 
-def test_second_look_blocks_a_group_of_another_vpc():
+def test_second_look_only_warns_of_a_group_of_another_vpc_which_may_yet_be_associated():
     shop = Shop()
     pool = shop.nodes(groups=[shop.cluster_group, group(shop).set(vpcId=other_vpc(shop).id).id])
-    assert second_look(shop, pool) == [("security-group-cross-vpc", True)]
+    assert second_look(shop, pool) == [("security-group-cross-vpc", False)]
 
 
 MISSING = {

@@ -80,7 +80,7 @@ aws.ec2.Vpc("<{%fg 1%}>", cidr_block=pulumi.Output.secret("MARKER/16"))
 
 def test_empty_asset_and_secrets(pulumi):
     done = pulumi.run(pulumi.program("odd", ODD_VALUES), "preview", *PACK)
-    assert [rule for rule, _ in reported(done)] == ["cidr-valid", "userdata-encoding", "userdata-format"]
+    assert [rule for rule, _ in reported(done)] == ["cidr-valid", "coverage", "userdata-encoding", "userdata-format"]
     assert 'VPC "<{ %fg 1%}>" is [secret]' in done.stdout
     assert "MARKER" not in done.stdout + done.stderr
 

@@ -174,7 +174,7 @@ class Props:
         while todo:
             path, value = todo.pop()
             if isinstance(value, dict):
-                todo += ((f"{path}." + name if path else name, item) for name, item in reversed(value.items()))
+                todo += ((path + "." + name if path else name, item) for name, item in reversed(value.items()))
             elif isinstance(value, list):
                 todo += ((path, item) for item in reversed(value))
             elif isinstance(value, Unknown):
