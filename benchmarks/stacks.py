@@ -79,7 +79,7 @@ def estate(count: int) -> Iterator[list[State]]:
     """A network, and then cluster stacks on it, each with five pools of nodes."""
     whole = Shop()
     for number in range(5):
-        whole.nodes(SHAPES[number], f"pool-{number}")
+        whole.managed(f"pool-{number}", {"instanceType": "m6i.large"})
     states = whole.states(deployed=True)
     network = {state["urn"] for state in Network().states(deployed=True)}
     yield [state for state in states if state["urn"] in network]

@@ -19,7 +19,7 @@ from policies.sources.gather import Sources
 from policies.sources.places import Places
 from policies.sources.state import read_state
 from policies.testing.fake_aws import UNKNOWN
-from policies.testing.runner import blocking, check, export_of, preview
+from policies.testing.runner import check, export_of, preview
 from policies.testing.shop import Program
 
 from .cases import CASES
@@ -112,6 +112,8 @@ def test_no_crash_and_any_order(states, random):
 
 @given(mutated_stacks(), st.sampled_from([n for n, case in enumerate(CASES) if case.deployed == ("mandatory",)]))
 def test_an_odd_resource_hides_no_other_fault(odd, number):
+    # A chart that names no provider belongs to the only cluster, and the odd stack brings a second.
+    assume(not any(state["type"].startswith("kubernetes:") for state in states_of(number, True)))
     # With its own names and ids, and every reference readable, the odd stack cannot bear on the other.
     text = re.sub(r'::([^:"]+)"', r'::odd-\1"', json.dumps(odd).replace(UNKNOWN, "x").replace("[secret]", "x"))
     apart = json.loads(re.sub(r"-([0-9a-f]{17}|[0-9a-f]{7})\b", r"-\g<1>0", text))

@@ -140,6 +140,7 @@ def _work(step: Callable[[_Judge, str], T], file: str) -> T:
     try:
         return step(_workers_judge[0], file)
     finally:
+        gc.collect(0)
         gc.enable()
 
 

@@ -89,12 +89,13 @@ class _Users:
         return self._stack.remembered(self._shortage, subnets)
 
     def _shortage(self, subnets: _Subnets) -> Shortage | None:
-        if not all(subnet.has_block(4) for subnet in subnets):
+        ordered = sorted(subnets, key=_order)  # so that the same subnet is named each time that one is out of view
+        if not all(subnet.has_block(4) for subnet in ordered):
             return None  # a fault that ipv6-cluster-subnets reports
         fleets = sorted((it for part in self.parts_of(subnets) for it in self._fleets[part]), key=_order)
-        addresses = sum(_room(subnet, lambda size: size - _RESERVED_ADDRESSES) for subnet in subnets)
+        addresses = sum(_room(subnet, lambda size: size - _RESERVED_ADDRESSES) for subnet in ordered)
         # The first and the last /28 hold the reserved addresses.
-        prefixes = sum(_room(subnet, lambda size: max(size // _PREFIX_SIZE - 2, 0)) for subnet in subnets)
+        prefixes = sum(_room(subnet, lambda size: max(size // _PREFIX_SIZE - 2, 0)) for subnet in ordered)
 
         def needed(per_node: Callable[[Fleet], int]) -> int:
             return sum(_times(_node_count(fleet), per_node(fleet)) for fleet in fleets)
@@ -106,12 +107,12 @@ class _Users:
             (Measure.POD_ADDRESSES, addresses, _interface_addresses, _addresses_per_node),
         ):
             if needed(at_most) > available and (need := needed(per_node)) > available:
-                return Shortage(measure, sorted(subnets, key=_order), fleets, need, available)
+                return Shortage(measure, ordered, fleets, need, available)
         return None
 
 
-def _order(entity: Fleet | Subnet) -> tuple[str, str]:
-    return entity.resource.origin, entity.resource.urn
+def _order(entity: Fleet | Subnet) -> tuple[str, str, str]:
+    return entity.resource.origin, entity.resource.urn, entity.resource.name
 
 
 def _room(subnet: Subnet, count: Callable[[int], int]) -> int:
