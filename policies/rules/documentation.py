@@ -4,44 +4,53 @@ from __future__ import annotations
 
 import re
 import textwrap
-from typing import NamedTuple
 
-_HEADING = re.compile(r"^(Why|Example|Use instead|Fix|Unconfirmed|Errors|References):", re.M)
+_HEADING = re.compile(r"\n(Why|Example|Use instead|Fix|Unconfirmed|Errors|References):")
 
 
-class Documentation(NamedTuple):
-    summary: str
-    why: str
-    example: str
-    """A program with the fault."""
-    corrected: str
-    """The same program without it, from `Use instead:`."""
-    fix: str
-    unconfirmed: str
-    """The claims that no source settles, on which the rule never blocks."""
-    errors: list[str]
-    """What AWS or Kubernetes prints when the fault is deployed, one to a line."""
-    references: list[str]
-    """Addresses of sources, one to a line."""
+class Documentation:
+    """Each section is tidied when it is read: a preview needs only the summary and the fix."""
 
-    @classmethod
-    def parse(cls, docstring: str) -> Documentation:
-        summary, *rest = _HEADING.split(docstring)
-        sections = dict(zip(rest[::2], rest[1::2], strict=True))
+    def __init__(self, docstring: str) -> None:
+        summary, *rest = _HEADING.split(f"\n{docstring}")
+        self.summary = " ".join(summary.split())
+        self._sections = dict(zip(rest[::2], rest[1::2], strict=True))
 
-        def prose(heading: str) -> str:
-            return " ".join(sections.get(heading, "").split())
+    @property
+    def why(self) -> str:
+        return self._prose("Why")
 
-        def code(heading: str) -> str:
-            return textwrap.dedent(sections.get(heading, "")).strip("\n").rstrip()
+    @property
+    def example(self) -> str:
+        """A program with the fault."""
+        return self._code("Example")
 
-        return cls(
-            " ".join(summary.split()),
-            prose("Why"),
-            code("Example"),
-            code("Use instead"),
-            prose("Fix"),
-            prose("Unconfirmed"),
-            code("Errors").splitlines(),
-            code("References").splitlines(),
-        )
+    @property
+    def corrected(self) -> str:
+        """The same program without it."""
+        return self._code("Use instead")
+
+    @property
+    def fix(self) -> str:
+        return self._prose("Fix")
+
+    @property
+    def unconfirmed(self) -> str:
+        """The claims that no source settles, on which the rule never blocks."""
+        return self._prose("Unconfirmed")
+
+    @property
+    def errors(self) -> list[str]:
+        """What AWS or Kubernetes prints when the fault is deployed, one to a line."""
+        return self._code("Errors").splitlines()
+
+    @property
+    def references(self) -> list[str]:
+        """Addresses of sources, one to a line."""
+        return self._code("References").splitlines()
+
+    def _prose(self, heading: str) -> str:
+        return " ".join(self._sections.get(heading, "").split())
+
+    def _code(self, heading: str) -> str:
+        return textwrap.dedent(self._sections.get(heading, "")).strip("\n").rstrip()

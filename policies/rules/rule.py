@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
-from functools import partial
+from functools import cached_property, partial
 from types import CodeType
 from typing import Any, Concatenate, NamedTuple, TypeVar
 
@@ -95,9 +95,9 @@ class Rule:
     def is_users_own(self) -> bool:
         return self.area == Rule.area
 
-    @property
+    @cached_property
     def documentation(self) -> Documentation:
-        return Documentation.parse(self._doc)
+        return Documentation(self._doc)
 
     def check(self, subject: type[E], *, local: bool = False) -> Callable[[CheckOf[E]], CheckOf[E]]:
         """Runs the function on each `subject` in the stack.
