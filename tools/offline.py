@@ -23,6 +23,7 @@ NO_AWS = {
     "AWS_ENDPOINT_URL": "http://127.0.0.1:9",
     "AWS_CONFIG_FILE": os.devnull,
     "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+    "AWS_SDK_LOAD_CONFIG": "1",  # without it, AWSGuard's SDK ignores the two files above and reads ~/.aws
 }
 
 
