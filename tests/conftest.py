@@ -1,5 +1,7 @@
 import os
+from contextlib import suppress
 
+import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -35,7 +37,13 @@ def no_terminal_width(monkeypatch):
 
 @pytest.fixture
 def pulumi(tmp_path):
-    return Pulumi(tmp_path)
+    cli = Pulumi(tmp_path)
+    yield cli
+    # `policy publish` on CLI 3.125 leaves the pack running.
+    for process in psutil.process_iter(["environ"]):
+        if (process.info["environ"] or {}).get("PULUMI_HOME") == cli.environment["PULUMI_HOME"]:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
 
 
 @pytest.fixture
