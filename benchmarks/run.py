@@ -42,6 +42,8 @@ def against_baselines(base: list[State], packs: Mapping[str, Path], folder: Path
     for states in (base, stacks.repeated(base, 2000)):
         requests = requests_for(states)
         contenders = {name: partial(pack_cost, pack, requests) for name, pack in packs.items()}
+        # What is left when judging costs nothing: the most that faster rules could give.
+        contenders["eksguard, every rule off"] = partial(pack_cost, ROOT, requests, config={"all": "disabled"})
         contenders["eksguard check"] = partial(command_cost, [saved(folder / "stack.json", states)])
         show(f"{len(states)} resources", race(contenders, rounds))
 

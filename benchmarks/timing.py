@@ -30,11 +30,13 @@ class Cost(NamedTuple):
         return f"{self.seconds:.3f} s" + (f", {self.megabytes} MB" if self.megabytes else "")
 
 
-def pack_cost(pack: Path, requests: Requests, variables: Mapping[str, str] | None = None) -> Cost:
+def pack_cost(
+    pack: Path, requests: Requests, variables: Mapping[str, str] | None = None, config: Mapping[str, str] | None = None
+) -> Cost:
     """From starting the process to its last answer."""
     start = time.perf_counter()
     with started(pack, variables=variables) as (call, pid):
-        play(call, requests)
+        play(call, requests, config)
         seconds = time.perf_counter() - start
         status = Path(f"/proc/{pid}/status")
         peak = _PEAK.search(status.read_text()) if status.exists() else None
